@@ -1,0 +1,1 @@
+"""What `nightwiki.toml` and `.env` say."""

@@ -1,0 +1,7 @@
+"""The `[figma]` table."""
+
+from nightwiki.config.section import SourceSection
+
+
+class FigmaSettings(SourceSection):
+    files: tuple[str, ...] = ()

@@ -1,0 +1,7 @@
+"""The `[notion]` table."""
+
+from nightwiki.config.section import SourceSection
+
+
+class NotionSettings(SourceSection):
+    roots: tuple[str, ...] = ()

@@ -1,0 +1,1 @@
+"""The database of records and of all that is derived from them."""

@@ -1,0 +1,255 @@
+"""The tables. A change here needs a migration; a test compares the two."""
+
+import sqlalchemy as sa
+
+from nightwiki.ledger.columns import Instant
+
+metadata = sa.MetaData()
+
+
+def _scope() -> tuple[sa.Column[str], sa.Column[str]]:
+    return (
+        sa.Column("scope", sa.Text, nullable=False, server_default="shared"),
+        sa.Column("owner", sa.Text, nullable=False, server_default=""),
+    )
+
+
+# What the sources said, and what people ruled. Nothing derives these.
+
+records = sa.Table(
+    "records",
+    metadata,
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("source", sa.Text, nullable=False),
+    sa.Column("site", sa.Text, nullable=False),
+    sa.Column("native_id", sa.Text, nullable=False, index=True),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("state", sa.Text, nullable=False),  # live, deleted, private or forgotten
+    sa.Column("shelf", sa.Text),
+    sa.Column("container", sa.Text, nullable=False),
+    sa.Column("parent", sa.Text),
+    sa.Column("created", Instant, nullable=False),
+    sa.Column("at", Instant, nullable=False),
+    sa.Column("version", sa.Integer, nullable=False),  # the number of the latest one
+    *_scope(),
+    sa.Index("ix_records_parent", "parent"),
+    sa.Index("ix_records_shelf", "source", "shelf"),
+    sa.Index("ix_records_container", "source", "container", "created"),
+)
+
+versions = sa.Table(
+    "versions",
+    metadata,
+    sa.Column("record", sa.Text, primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True),  # in order of arrival
+    sa.Column("at", Instant, nullable=False),
+    sa.Column("seen", Instant, nullable=False),
+    sa.Column("fingerprint", sa.Text, nullable=False),
+    sa.Column("repeats", sa.Text, nullable=False),  # later times at which the source gave the same content
+    sa.Column("content", sa.Text, nullable=False),
+)
+
+aliases = sa.Table(
+    "aliases",
+    metadata,
+    sa.Column("alias", sa.Text, primary_key=True),
+    sa.Column("record", sa.Text, primary_key=True, index=True),
+)
+
+authors = sa.Table(
+    "authors",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("email", sa.Text, primary_key=True),
+)
+
+corrections = sa.Table(
+    "corrections",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("author", sa.Text, nullable=False),
+    sa.Column("at", Instant, nullable=False),
+    sa.Column("undone", Instant),
+    sa.Column("body", sa.Text, nullable=False),  # anchored to record keys and quotes
+    *_scope(),
+)
+
+# Ids outlive what they name, and `rebuild` keeps them.
+
+registry = sa.Table(
+    "registry",
+    metadata,
+    sa.Column("prefix", sa.Text, primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("redirect", sa.Text),
+)
+
+anchors = sa.Table(
+    "anchors",
+    metadata,
+    sa.Column("anchor", sa.Text, primary_key=True),
+    sa.Column("fact", sa.Text, primary_key=True, index=True),
+)
+
+# What readers replied.
+
+readings = sa.Table(
+    "readings",
+    metadata,
+    sa.Column("unit", sa.Text, primary_key=True),
+    sa.Column("reader", sa.Text, primary_key=True),
+    sa.Column("passage", sa.Text, primary_key=True),
+    sa.Column("body", sa.Text, nullable=False),
+    *_scope(),
+)
+
+pairs = sa.Table(
+    "pairs",
+    metadata,
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("same", sa.Boolean, nullable=False),
+)
+
+verdicts = sa.Table(
+    "verdicts",
+    metadata,
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("records", sa.Text, nullable=False),  # whose text the reason may repeat
+    sa.Column("body", sa.Text, nullable=False),
+    *_scope(),
+)
+
+# What is derived.
+
+claims = sa.Table(
+    "claims",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("unit", sa.Text, nullable=False, index=True),
+    sa.Column("record", sa.Text, nullable=False, index=True),
+    sa.Column("fact", sa.Text, index=True),
+    sa.Column("body", sa.Text, nullable=False),
+    *_scope(),
+)
+
+vectors = sa.Table(
+    "vectors",
+    metadata,
+    sa.Column("claim", sa.Text, primary_key=True),
+    sa.Column("pool", sa.Text, nullable=False, index=True),
+    sa.Column("floor", sa.Integer, nullable=False),  # the closeness that it takes to become a neighbour
+    sa.Column("gone", sa.Boolean, nullable=False),
+    sa.Column("vector", sa.LargeBinary, nullable=False),
+)
+
+links = sa.Table(
+    "links",
+    metadata,
+    sa.Column("claim", sa.Text, primary_key=True),
+    sa.Column("other", sa.Text, primary_key=True, index=True),
+    sa.Column("strength", sa.Float, nullable=False),
+)
+
+rejections = sa.Table(
+    "rejections",
+    metadata,
+    sa.Column("unit", sa.Text, primary_key=True),
+    sa.Column("record", sa.Text, primary_key=True, index=True),
+    sa.Column("body", sa.Text, nullable=False),
+)
+
+mentions = sa.Table(
+    "mentions",
+    metadata,
+    sa.Column("alias", sa.Text, primary_key=True),
+    sa.Column("unit", sa.Text, primary_key=True, index=True),
+)
+
+search_entries = sa.Table(
+    "search_entries",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("holder", sa.Text, nullable=False, index=True),  # a unit, or a fact's id
+    sa.Column("record", sa.Text, index=True),  # null for a fact
+    sa.Column("context", sa.Text, nullable=False),
+    sa.Column("text", sa.Text, nullable=False),
+    *_scope(),
+)
+
+facts = sa.Table(
+    "facts",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("work", sa.Boolean, nullable=False),
+    sa.Column("subject", sa.Text, nullable=False, index=True),  # as the reader named it
+    sa.Column("body", sa.Text, nullable=False),
+    *_scope(),
+)
+
+conflicts = sa.Table(
+    "conflicts",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("fact", sa.Text, nullable=False, index=True),
+    sa.Column("open", sa.Boolean, nullable=False, index=True),
+    sa.Column("body", sa.Text, nullable=False),
+)
+
+subjects = sa.Table(
+    "subjects",
+    metadata,
+    sa.Column("named", sa.Text, primary_key=True),  # `facts.subject`
+    sa.Column("page", sa.Text, nullable=False, index=True),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("kind", sa.Text, nullable=False),
+)
+
+changes = sa.Table(
+    "changes",
+    metadata,
+    sa.Column("sequence", sa.Integer, primary_key=True),
+    sa.Column("fact", sa.Text, nullable=False, index=True),
+    sa.Column("body", sa.Text, nullable=False),
+    *_scope(),
+    sqlite_autoincrement=True,
+)
+
+# How the installation is doing.
+
+work = sa.Table(
+    "work",
+    metadata,
+    sa.Column("step", sa.Text, primary_key=True),
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("cause", sa.Text, nullable=False),
+    sa.Column("at", Instant),  # of the material, so that the newest goes first
+    sa.Column("failures", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("reason", sa.Text),
+)
+
+sources = sa.Table(
+    "sources",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("body", sa.Text, nullable=False),
+)
+
+nights = sa.Table(
+    "nights",
+    metadata,
+    sa.Column("day", sa.Date, primary_key=True),
+    sa.Column("finished", Instant),
+    sa.Column("requests", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("input_tokens", sa.BigInteger, nullable=False, server_default="0"),
+    sa.Column("output_tokens", sa.BigInteger, nullable=False, server_default="0"),
+    sa.Column("cost", sa.Float, nullable=False, server_default="0"),
+)
+
+marks = sa.Table(
+    "marks",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("value", sa.Text, nullable=False),
+)

@@ -1,0 +1,39 @@
+"""How each live source is doing, and where its next pull starts."""
+
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+from pydantic import BaseModel, Field
+
+from nightwiki.ledger.schema import sources
+from nightwiki.ledger.statements import upsert
+
+
+class SourceState(BaseModel):
+    name: str
+    checkpoint: dict[str, Any] = Field(default_factory=dict)
+    attempted: datetime | None = None
+    succeeded: datetime | None = None
+    swept: datetime | None = None
+    error: str | None = None
+    """Why the last pull failed, in plain words."""
+    failures: dict[str, str] = Field(default_factory=dict)
+    """Items to try again, and why each failed."""
+    held_deletions: int = 0
+    """Records that a sweep found missing, too many to delete unasked."""
+    deletions_allowed: bool = False
+
+
+def load_source(connection: sa.Connection, name: str) -> SourceState:
+    body = connection.scalar(sa.select(sources.c.body).where(sources.c.name == name))
+    return SourceState.model_validate_json(body) if body else SourceState(name=name)
+
+
+def all_sources(connection: sa.Connection) -> list[SourceState]:
+    bodies = connection.scalars(sa.select(sources.c.body).order_by(sources.c.name))
+    return [SourceState.model_validate_json(body) for body in bodies]
+
+
+def save_source(connection: sa.Connection, state: SourceState) -> None:
+    upsert(connection, sources, [{"name": state.name, "body": state.model_dump_json()}])

@@ -1,0 +1,1 @@
+"""The words of the design as plain data, with no I/O."""

@@ -1,0 +1,39 @@
+"""A record as it may be stored: no secrets, and no characters that a database or a terminal chokes on."""
+
+import re
+from typing import Any
+
+from nightwiki.masking import mask_secrets
+from nightwiki.model.record import Record
+
+_UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+_LINE_END = re.compile(r"\r\n?")
+_IDENTITY = ("source", "site", "id", "parent")
+_CONTENT = ("author", "author_email", "container", "url", "title", "text", "fields", "aliases", "anchors", "reactions")
+
+
+def clean_text(text: str) -> str:
+    return mask_secrets(_UNSTORABLE.sub("", _LINE_END.sub("\n", text)))
+
+
+def clean_record(record: Record) -> Record:
+    changed: dict[str, Any] = {}
+    for name in _IDENTITY:
+        if (value := getattr(record, name)) and _UNSTORABLE.search(value):
+            changed[name] = _UNSTORABLE.sub("\ufffd", value)
+    for name in _CONTENT:
+        if (value := getattr(record, name)) and (cleaned := _clean(value)) != value:
+            changed[name] = cleaned
+    fields = changed.get("fields", record.fields)
+    # A field's name can be what marks its value as a secret.
+    if secret := [name for name, value in fields.items() if mask_secrets(line := f"{name}: {value}") != line]:
+        changed["fields"] = fields | dict.fromkeys(secret, "[secret]")
+    return record.model_copy(update=changed) if changed else record
+
+
+def _clean(value: Any) -> Any:
+    if isinstance(value, str):
+        return clean_text(value)
+    if isinstance(value, dict):
+        return {clean_text(name): _clean(item) for name, item in value.items()}
+    return tuple(map(_clean, value))

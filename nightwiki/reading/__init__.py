@@ -1,0 +1,1 @@
+"""From records to claims: passages, the two readers, and the checks on what they propose."""

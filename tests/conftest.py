@@ -1,0 +1,75 @@
+import ipaddress
+import os
+import socket
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from nightwiki.home import Home
+
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+def _is_loopback(host):
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host in {"localhost", "", None}
+
+
+def _refuse(host):
+    if not _is_loopback(host.decode() if isinstance(host, bytes) else host):
+        raise ConnectionRefusedError(f"tests may only connect to loopback, not {host}")
+
+
+@pytest.fixture(autouse=True)
+def loopback_only(monkeypatch):
+    """SDKs default to the real services' hosts."""
+    connect, look_up = socket.socket.connect, socket.getaddrinfo
+
+    def guarded_connect(self, address):
+        if isinstance(address, tuple):
+            _refuse(address[0])
+        return connect(self, address)
+
+    def guarded_look_up(host, *rest, **options):
+        _refuse(host)
+        return look_up(host, *rest, **options)
+
+    monkeypatch.setattr(socket.socket, "connect", guarded_connect)
+    monkeypatch.setattr(socket, "getaddrinfo", guarded_look_up)
+    for name in list(os.environ):
+        if name.upper().endswith(("_PROXY", "_TOKEN", "_API_KEY")) or name.startswith(("NIGHTWIKI_", "GOOGLE_")):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("the folder of real samples and scenarios, ../shared, is absent")
+    return SHARED
+
+
+@pytest.fixture
+def make_home(tmp_path):
+    """`make_home(toml, TOKEN="...")` opens a fresh home with that configuration and `.env`."""
+    made = []
+
+    def make(config="", **secrets):
+        path = tmp_path / f"home{len(made)}"
+        path.mkdir()
+        (path / "nightwiki.toml").write_text(config, encoding="utf-8")
+        (path / ".env").write_text("".join(f"{name}={value}\n" for name, value in secrets.items()), encoding="utf-8")
+        made.append(Home.open(path))
+        return made[-1]
+
+    return make
+
+
+@pytest.fixture
+def home(make_home):
+    return make_home()

@@ -1,0 +1,1 @@
+"""The git wiki: pages, verification and commits."""
