@@ -1,0 +1,1 @@
+"""GitHub: issues, pull requests, discussions, milestones, releases and Markdown files."""
