@@ -1,0 +1,1 @@
+"""Notion: its Markdown and CSV export, and its API."""
