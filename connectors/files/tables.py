@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-_SEPARATORS = ",;\t|"
+_SEPARATORS = "\x1f,;\t|"
+"""The first is in no file, so it wins when none of the others fits: the file has one column."""
 _DECLARED = re.compile(r'\A"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _SAMPLE_ROWS = 50
 _MAX_CELL = 2**31 - 1
@@ -98,8 +99,10 @@ def _all_rows(text: str, separator: str) -> tuple[list[Row], int | None]:
 
 
 def _regularity(text: str, separator: str) -> tuple[int, int]:
-    """How many of the first rows agree on a width of two or more, and that width."""
+    """What share of the first rows agree on a width of two or more, and that width."""
     widths = Counter(len(row.cells) for row in islice(_rows(text[: 1 << 20], separator), _SAMPLE_ROWS))
     total = widths.total()
-    # A wrong separator tears quoted cells into many uneven rows, so agreement counts as a share.
-    return max(((round(3 * count / total), width) for width, count in widths.items() if width > 1), default=(0, 0))
+    # A wrong separator tears quoted cells into many uneven rows, or cuts only the few that hold it.
+    uncut = widths.pop(1, 0)
+    fits = ((round(3 * count / total), width) for width, count in widths.items() if count >= uncut or width > 3)
+    return max(fits, default=(0, 0))

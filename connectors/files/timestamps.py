@@ -12,7 +12,8 @@ from connectors.files.months import month_number
 from nightwiki.config.settings import DateOrder, Settings
 
 _CLOCK = re.compile(
-    r"(?<![\d:])(?P<hour>\d{1,2})(?:[:h](?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?|(?= ?[ap]\.? ?m\b))"
+    r"(?<![\d:])(?P<hour>\d{1,2})"
+    r"(?:[:h](?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?|(?= ?[ap]\.? ?m\b))"
     r" ?(?:(?P<half>[ap])\.? ?m\b\.?)?(?: ?uhr)?"
     r" ?\(?(?P<zone>(?:utc|gmt)? ?[+-]\d{1,2}(?::?\d\d)?\b|[a-z]+/[a-z_/]+|z\b|utc|gmt|[a-z]{1,3}[sde]t\b)?\)?",
     re.IGNORECASE,

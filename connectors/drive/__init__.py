@@ -1,0 +1,1 @@
+"""Documents: downloaded files, and Google Drive itself."""
