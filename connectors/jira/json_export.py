@@ -12,6 +12,7 @@ from connectors.jira.csv_export import RESTRICTED
 from connectors.jira.fields import catalogue
 from connectors.jira.people import people_in
 from connectors.jira.site import Site
+from nightwiki.model.record import Record
 
 _ISSUE = re.compile(r'"key"\s*:\s*"\w+-\d+"|"issuetype"\s*:\s*\{')
 _FIELDS = re.compile(r'"(?:fields|changelog)"\s*:\s*\{')
