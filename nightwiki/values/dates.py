@@ -21,11 +21,16 @@ _YEAR = r"(?:19|20)\d\d"
 _LEAD = rf"(?P<week>week (?:of|commencing|starting) |w/c )?(?:(?:(?:next|this) )?(?P<weekday>{WEEKDAY_NAME})\.?,? \(?)?"
 _TRAIL = rf"(?: \((?P<trailing>{WEEKDAY_NAME})\))?"
 _THEN_YEAR = rf"(?:(?:,? |,|-)(?P<year>{_YEAR}|'\d\d))?"
-_UNTIL = r"(?P<until> ?- ?| (?:to|through|thru|and|&) )"
+_UNTIL = r"(?P<until> ?\\?- ?| (?:to|through|thru|and|&) )"
 _NO_HOUR = r"(?! ?[ap]\.?m\b|%)"
-_PART = r"(?:(?P<part>(?:end|start|beginning|middle) of|early|mid|late)[ -])?"
-_INTRODUCES = words("on by until till til from to for due since before after of starting through is now deadline")
+_PART = r"(?:(?P<part>(?:end|start|beginning|middle|last day) of|early|mid|late)[ -])?"
+_INTRODUCES = words(
+    "on by until till til from to for due since before after of starting through is now deadline target launch eta date"
+)
 _INTRODUCES_MONTH = words("in by until till from since before after of during through next last for")
+_DAY_BEFORE = re.compile(rf"\b(?:29|3[0-9]){_TH}? (?:of )?\Z")
+_DAY_AFTER = re.compile(rf" (?:29|3[0-9]){_TH}?\b")
+_NEAR_AHEAD = 90
 _ALSO_WORDS = words("may march mar")
 _ALSO_NAMES = words("jan april june august")
 
@@ -66,7 +71,7 @@ def _read_named(match: re.Match[str], scan: Scan) -> Iterator[Found]:
     month, spelling, following = match["month"], match["day"], scan.word_after(match.end())
     if not (scan.expected or match["year"] or match["weekday"]):
         verb = month in _ALSO_WORDS and scan.text[match.start("month")].islower()
-        if verb and not spelling[1:].strip("0123456789") and scan.word_before(match.start()) not in _INTRODUCES:
+        if verb and following and spelling.isdigit() and scan.word_before(match.start()) not in _INTRODUCES:
             return
         if verb and (spelling.isalpha() or following in ("be", "not", "have", "need")) and " of " not in match[0]:
             return
@@ -105,7 +110,8 @@ def _read_numeric(match: re.Match[str], scan: Scan) -> Iterator[Found]:
     if (order := scan.clock.date_order or ("dmy" if match["mark"] == "." else "")) in best:
         yield _found(match, best[order])
     elif best:
-        day = _likeliest(list(best.values()), match, scan)
+        ahead = [day for day in best.values() if 0 <= (day - scan.today).days <= _NEAR_AHEAD]
+        day = _likeliest(ahead if ahead and not looks_back(scan, match.start()) else list(best.values()), match, scan)
         yield _found(match, day, *(other for other in best.values() if other != day))
 
 
@@ -137,15 +143,15 @@ def _read_day_alone(match: re.Match[str], scan: Scan) -> Iterator[Found]:
         return
     months = [days.add_months(scan.today, step) for step in ((1,) if match["next"] else range(-1, 3))]
     if candidates := existing((month.year, month.month, _day_number(spelling)) for month in months):
-        yield _found(match, _likeliest(_on_weekday(candidates, match, scan) or candidates, match, scan))
+        yield _found(match, _likeliest(_on_weekday(candidates, match, scan, 45) or candidates, match, scan))
 
 
 def part_of(period: Value, part: str | None, span: tuple[int, int]) -> Found:
-    """ "End of March" promises no day, so the month is the value, and its last days are other readings."""
+    """The end of March promises no day, so the month is the value, and its last days are other readings."""
     if not part or not (ends := days.bounds(period)):
         return Found(*span, period)
     first, last = ends
-    if part in ("end of", "late"):
+    if part in ("end of", "last day of", "late"):
         others = {last, days.add_business_days(last + timedelta(1), -1)}
     elif part.startswith("mid"):
         others = {(first + (last - first) / 2).replace(day=15)}
@@ -157,6 +163,8 @@ def part_of(period: Value, part: str | None, span: tuple[int, int]) -> Found:
 
 def _read_month(match: re.Match[str], scan: Scan) -> Iterator[Found]:
     name, before = match["month"], scan.word_before(match.start())
+    if _DAY_BEFORE.search(scan.before(match.start())) or _DAY_AFTER.match(scan.folded, match.end()):
+        return  # a day that the month does not have
     if not (scan.expected or match["year"] or match["part"]):
         capital = scan.text[match.start()].isupper()
         if name in _ALSO_WORDS or name in _ALSO_NAMES or len(name) <= 4:
@@ -199,7 +207,7 @@ RULES = (
     Rule(
         MONTHS,
         rf"{_LEAD}(?P<month>{MONTH_NAME})(?:\.? (?:the )?|[-.])?(?P<day>{_DAY}){_NO_HOUR}"
-        rf"(?:{_UNTIL}(?P<last>{_DAY}){_NO_HOUR}(?! {MONTH_NAME}\b))?{_THEN_YEAR}{END}{_TRAIL}",
+        rf"(?:{_UNTIL}(?P<last>{_DAY}){_NO_HOUR}(?! {MONTH_NAME}\b| people| [a-z]{{3,}}s\b))?{_THEN_YEAR}{END}{_TRAIL}",
         _read_named,
     ),
     Rule(

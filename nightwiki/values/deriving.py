@@ -140,7 +140,7 @@ def _time_follows(value: Value, evidence: Evidence) -> bool:
 
 
 def _spoken_times(text: str) -> set[int]:
-    """ "half past four" and "at ten", as minutes on a twelve-hour clock."""
+    """Such as "half past four" and "at ten", as minutes on a twelve-hour clock."""
     past = {"half past": 30, "half": 30, "quarter past": 15, "quarter to": -15, "at": 0, "to": 0, "by": 0}
     spoken = re.findall(r"\b(half past|half|quarter past|quarter to|at|to|by) ([a-z]+|[0-9]{1,2})\b(?! ?[ap]m)", text)
     return {

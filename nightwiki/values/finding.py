@@ -14,7 +14,7 @@ DATE_RULES = (*dates.RULES, *relative_dates.RULES)
 RULES = (*DATE_RULES, *times.RULES, *versions.RULES, *numbers.RULES)
 
 _TRIGGERS = frozenset().union(*(rule.triggers for rule in RULES))
-_RANGE = re.compile(r" ?- ?| (?:through|thru) ")
+_RANGE = re.compile(r" ?\\?- ?| (?:through|thru) ")
 
 
 def find_values(text: str, clock: Clock) -> list[Found]:
@@ -46,6 +46,9 @@ def _in_order(candidates: list[Found], scan: Scan) -> list[Found]:
             continue
         if kept and _is_a_range(kept[-1], found, scan):
             kept[-1] = replace(kept[-1], end=found.end, others=kept[-1].others + found.readings)
+        elif kept and kept[-1].value == found.value and scan.folded[kept[-1].end : found.start] in (" ", ", ", " ("):
+            closes = scan.folded[found.start - 1] == "(" and scan.folded.startswith(")", found.end)
+            kept[-1] = Found(kept[-1].start, found.end + closes, found.value)  # tomorrow, March 11
         elif not (_is_a_count(found) and _is_an_impossible_day(found, scan)):
             kept.append(found)
     return kept

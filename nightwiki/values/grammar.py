@@ -9,7 +9,7 @@ FUNCTION_WORDS = words(
     however i if in including instead into is isn it its itself just later latest let lets like max maybe may me might
     min minus must my never next no nor not now of off ok okay on once only onwards or otherwise our ours out over per
     perhaps please pls plus rather since should so sometimes soon still than thanks that the their theirs them then
-    there these they this those though through thus till to today tomorrow tonight too total towards under unless
+    there these they this those though through thus till to today tomorrow tonight too towards under unless
     until up us versus very via vs was we were what when where whereas whether which while who why will with within
     without won would yes yesterday yet you your yours don doesn didn
     adds appears applies breaks brings causes comes contains depends exists fails feels fits gets gives goes happens
@@ -19,7 +19,7 @@ FUNCTION_WORDS = words(
 LABELS = words(
     """step phase sprint section chapter part page line lines figure fig table row column col item option room floor
     issue ticket pr bug id no number rfc iso port error code status http exit question case appendix slide round week
-    day stage level rule clause article note point bip cve kep pid job commit suite apt ext zip"""
+    day tier stage level rule clause article note point bip cve kep pid job commit suite apt ext zip"""
 )
 """A number after one of these says which, not how many."""
 

@@ -27,7 +27,7 @@ def make_value(type: ValueType, text: str, clock: Clock) -> Value | None:
     match type:
         case "date":
             found = apply_rules(DATE_RULES, Scan(text, clock, expected=True))
-            return found[0].value if found and not _has_stray_day(text, found[0].value) else None
+            return found[0].value if found else None
         case "time":
             return _time(_STAMP.sub("", text), clock)
         case "number":
@@ -42,11 +42,6 @@ def make_value(type: ValueType, text: str, clock: Clock) -> Value | None:
             return Value(type, answer, answer) if answer else None
         case _:
             return Value(type, folded, text)
-
-
-def _has_stray_day(text: str, value: Value) -> bool:
-    """ "31 February" is no date, rather than February."""
-    return len(value.key) < 10 and "Q" not in value.key and bool(re.search(r"(?<![\w'/-])[23][0-9](?![0-9])", text))
 
 
 def _time(text: str, clock: Clock) -> Value | None:

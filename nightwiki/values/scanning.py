@@ -7,7 +7,7 @@ from datetime import date
 from nightwiki.values.found import Clock, Found
 from nightwiki.values.noise import BLANK, blank_noise
 
-START = r"(?<![\w\0\\^])(?<!\w[-./:,'+])"
+START = r"(?<![\w\0\\^])(?<!\w[-./,'+])(?<![0-9]:)"
 """Not inside a name, a path or a longer number."""
 END = r"(?![\w\0])(?![.,:/]\w)"
 DIGIT = "0"
@@ -20,6 +20,7 @@ _WORD = re.compile("[a-z]+")
 _DIGIT = re.compile("[0-9]")
 _LAST_WORD = re.compile(r"([a-z]+)[ *_-]{1,3}\Z")
 _NEXT_WORD = re.compile(r" ([a-z]+)")
+_ITALICS = re.compile(r"(?<![a-z0-9])_|_(?![a-z0-9])")
 _CONTEXT = 48
 
 
@@ -46,6 +47,8 @@ class Scan:
     def drop_noise(self) -> None:
         if BLANK in (blanked := blank_noise(self.text)):
             self.folded = blanked.translate(_FOLD)
+        if "_" in self.folded:
+            self.folded = _ITALICS.sub("*", self.folded)
 
     def before(self, position: int) -> str:
         return self.folded[max(0, position - _CONTEXT) : position]

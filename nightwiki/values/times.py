@@ -17,6 +17,8 @@ _MEETS = re.compile(
     r"\b(?:meet|meeting|call|stand-?up|sync|demo|lunch|dinner|doors|[a-z]+day|tomorrow|tonight) (?:is )?at \Z"
 )
 _ON_A_DAY = re.compile(r" (?:on )?(?:today|tomorrow|tonight|sharp|(?:mon|tues|wednes|thurs|fri|satur|sun)day)")
+_PART_OF_DAY = re.compile(r" (?:tonight|(?:in the|this|tomorrow) (?:(morning)|afternoon|evening))")
+_TO_A_TIME = re.compile(rf" to [0-9]{{1,2}}(?::[0-9]{{2}})? ?{_HALF}")
 _NOON = 720
 
 
@@ -40,6 +42,10 @@ def _is_a_time(match: re.Match[str], scan: Scan) -> bool:
         return after not in UNITS and after != "ratio"
     if scan.expected:
         return after not in UNITS
+    if _TO_A_TIME.match(scan.folded, match.end()):
+        return True
+    if _PART_OF_DAY.match(scan.folded, match.end()) and scan.word_before(match.start()) in ("at", "by", "until"):
+        return True
     if match["minute"] or scan.word_before(match.start()) != "at" or (after and after not in FUNCTION_WORDS):
         return False
     return bool(_MEETS.search(scan.before(match.start())) or _ON_A_DAY.match(scan.folded, match.end()))
@@ -53,7 +59,9 @@ def _read(match: re.Match[str], scan: Scan) -> Iterator[Found]:
     if hour > 24 or (half and hour > 12 and half[0] == "a"):
         return
     readings = [_minutes(hour, minute, half)]
-    if not half and 1 <= hour < 12 and match["hour"][0] != "0":
+    if not half and hour < 12 and (part := _PART_OF_DAY.match(scan.folded, match.end())):
+        readings = [_minutes(hour, minute, "a" if part[1] else "p")]
+    elif not half and 1 <= hour < 12 and match["hour"][0] != "0":
         readings.insert(0 if hour < 7 else 1, readings[0] + _NOON)  # working hours come first
     if match["last"]:
         last = _minutes(int(match["last"]), int(match["last_minute"] or 0), match["last_half"] or half)

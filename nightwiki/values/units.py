@@ -38,8 +38,18 @@ _SPELLINGS: dict[str, dict[str, str | int]] = {
     BUSINESS_DAY: {"business day|working day|work day|workday|weekday|banking day|biz day|bd": 1},
     "business hour": {"business hour|working hour": 1},
     "%": {"%|percent|per cent|pct|percentage point": 1, "bp|basis point": "0.01"},
-    "bytes": {"byte": 1, "kb|kilobyte": 10**3, "mb|meg|megabyte": 10**6, "gb|gig|gigabyte": 10**9}
-    | {"tb|terabyte": 10**12, "pb|petabyte": 10**15, "kib": 2**10, "mib|mi": 2**20, "gib|gi": 2**30, "tib": 2**40},
+    "bytes": {
+        "byte": 1,
+        "kb|kilobyte": 10**3,
+        "mb|meg|megabyte": 10**6,
+        "gb|gig|gigabyte": 10**9,
+        "tb|terabyte": 10**12,
+        "pb|petabyte": 10**15,
+        "kib": 2**10,
+        "mib|mi": 2**20,
+        "gib|gi": 2**30,
+        "tib": 2**40,
+    },
     "bandwidth": {"kbps|kbit/s": 10**3, "mbps|mbit/s": 10**6, "gbps|gbit/s": 10**9},
     "length": {
         "mm|millimetre|millimeter": "0.001",
@@ -60,8 +70,12 @@ _SPELLINGS: dict[str, dict[str, str | int]] = {
         "lb": "453.59237",
     },
     "volume": {"ml|millilitre|milliliter": "0.001", "l|litre|liter": 1, "gal|gallon": "3.785411784"},
-    "area": {"m2|m²|sqm|sq m|square metre|square meter": 1, "sqft|sq ft|square feet|square foot": "0.09290304"}
-    | {"acre": "4046.8564224", "hectare": 10**4},
+    "area": {
+        "m2|m²|sqm|sq m|square metre|square meter": 1,
+        "sqft|sq ft|square feet|square foot": "0.09290304",
+        "acre": "4046.8564224",
+        "hectare": 10**4,
+    },
     "speed": {"km/h|kph": 1, "mph": "1.609344"},
     "temperature": {"°c|° c|celsius|degrees c|degrees celsius": 1},
     "fahrenheit": {"°f|° f|fahrenheit|degrees f|degrees fahrenheit": 1},
@@ -78,7 +92,7 @@ CURRENCIES = frozenset(_CODES.split())
 _MONEY: dict[str, dict[str, str | int]] = {
     "USD": {"$|dollar|us dollar|buck": 1, "cent|¢": "0.01", "grand": 1000},
     "EUR": {"€|euro": 1, "euro cent": "0.01"},
-    "GBP": {"£|pound|quid": 1, "pence": "0.01"},
+    "GBP": {"£|pound|quid": 1, "pence|penny|pennies": "0.01"},
     "JPY": {"yen": 1},
     "INR": {"rupee": 1},
     "CHF": {"franc": 1},
@@ -96,6 +110,6 @@ DIMENSIONS = frozenset(unit.dimension for unit in UNITS.values())
 
 
 def split_rate(unit: str) -> tuple[str, int | None]:
-    """ "request/minute" is requests in 60 seconds."""
+    """What is measured and in how many seconds: "request/minute" gives "request" and 60."""
     measured, _, period = unit.partition("/")
     return measured, PERIODS.get(period)

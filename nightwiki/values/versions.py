@@ -10,16 +10,18 @@ from nightwiki.values.numerals import SCALES
 from nightwiki.values.scanning import DIGIT, Rule, Scan, words
 from nightwiki.values.units import CURRENCIES, UNITS
 
-VERSION = r"(?P<v>v\.?)?(?P<parts>\d{1,4}(?:\.(?:\d{1,6}|x)){0,3})(?P<stage>[-.]?(?:alpha|beta|rc|dev|snapshot)(?:\.?\d{1,3})?)?"
+_PARTS = r"(?P<parts>\d{1,4}(?:\.(?:\d{1,6}|x)){0,3})"
+VERSION = rf"(?P<v>v\.?)?{_PARTS}(?P<stage>[-.]?(?:alpha|beta|rc|dev|snapshot)(?:\.?\d{{1,3}})?)?"
 
 _VERSIONED = words(
     """version ver python java jdk node nodejs ruby php perl rust golang swift kotlin scala typescript react angular vue
     django rails postgres postgresql pg mysql mariadb mongodb redis kafka elasticsearch kubernetes k8s ubuntu debian
-    centos rhel windows macos ios android xcode chrome firefox safari tls oauth gcc clang sdk"""
+    centos rhel windows macos ios android xcode chrome firefox safari tls oauth gcc clang sdk spark airflow
+    terraform docker nginx"""
 )
 _ABOUT_VERSIONS = words(
     """version versions release releases released upgrade upgraded upgrading downgrade bump bumped pin pinned backport
-    milestone deprecated beta alpha ga"""
+    deprecated"""
 )
 
 
@@ -47,7 +49,7 @@ def _is_a_version(match: re.Match[str], scan: Scan) -> bool:
     if "." not in parts or counts:
         return False
     named = scan.follows_name(match.start()) and before not in FUNCTION_WORDS
-    return named or not scan.triggers.isdisjoint(_ABOUT_VERSIONS) or not scan.triggers.isdisjoint(_VERSIONED)
+    return named or not scan.triggers.isdisjoint(_ABOUT_VERSIONS | _VERSIONED)
 
 
 def _read(match: re.Match[str], scan: Scan) -> Iterator[Found]:

@@ -60,6 +60,10 @@ Q2 => 2026-Q2
 Q1 '27 => 2027-Q1
 2026-Q3 => 2026-Q3
 support ends in 2028 => 2028
+_April 17_ => 2026-04-17
+Launch: 4/3 => 2026-04-03
+tomorrow (3/11) => 2026-03-11
+Feb 14 \\- 27 => 2026-02-14
 """
 TIMES = """
 5 PM ET => 21:00Z
@@ -73,6 +77,8 @@ at 4:15 => 16:15
 04:15 => 04:15
 10:00 UTC+5:30 => 04:30Z
 11-1pm => 11:00
+at 8 in the evening => 20:00
+from 2 to 3pm => 14:00; 15:00
 five pm => 17:00
 the meeting is at 3 => 15:00
 April 17 5pm => 2026-04-17; 17:00
@@ -113,6 +119,13 @@ twenty-five people => 25 person
 the fifth attempt => 5
 5 concurrent retries => 5 retry
 only one approver => 1 approver
+100 req/min => 100 req/minute
+30 days' notice => 2592000 duration
+fee:2% => 2 %
+10%-15% => 10 %
+3->5 days => 259200 duration; 432000 duration
+T+2 or net-45 => 2; 45
+Max Retries 5 => 5
 set it to 5. => 5
 """
 VERSIONS = """
@@ -145,6 +158,9 @@ wait a second, first things first
 third-party code
 step 3 and section 4.2
 id 1698765432
+[a](Your%201st%20month%205.md) and <https://example.com/pull/2149|2149>
+Tier 1 customers gave +1s
+localhost:8080 and main.py:42
 """
 
 
