@@ -24,7 +24,7 @@ _IMPLIED = {
     r"single|once|sole|next[- ](?:business |working )?day": numbers.number(1, ""),
     r"couple|pair|both|double\w*": numbers.number(2, ""),
     r"triple\w*": numbers.number(3, ""),
-    r"half": numbers.number(50, "", "%"),
+    r"half|halv\w+": numbers.number(50, "", "%"),
     r"a quarter": numbers.number(25, "", "%"),
     r"all|every(?:one|body)|full\w*": numbers.number(100, "", "%"),
     r"a minute|(?:every|each) minute": numbers.number(60, "", DURATION),
@@ -36,7 +36,9 @@ _IMPLIED = {
     r"quarterly|(?:a|every|each) quarter": numbers.number(PERIODS["quarter"], "", DURATION),
     r"yearly|annual\w*|(?:every|each) year": numbers.number(PERIODS["year"], "", DURATION),
 }
-_IN_A_TERM = re.compile(r"(?:\b[a-z]\+|\bnet-?|\bx|[_=:/+-])([0-9]{1,12}(?:\.[0-9]{1,6})?)(?![0-9])")
+_IN_A_TERM = re.compile(
+    r"(?:\b[a-z]\+|\bnet-?|\bx|[_=:/+-]|\b(?=[0-9]{1,2}[cp]\b))([0-9]{1,12}(?:\.[0-9]{1,6})?)(?![0-9])"
+)
 _SUBUNITS = {DURATION: (0.001, 60, 3600, DAY), "%": (100,), "bytes": (10**3, 10**6)}
 """What a bare number in a setting may be counting, in base units."""
 _VERSION = re.compile(rf"(?<![0-9.]){VERSION}(?!\.?[0-9])", re.ASCII)

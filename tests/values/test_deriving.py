@@ -32,6 +32,8 @@ number | 2 business days | we settle T+2
 number | 30 days | terms are net-30
 number | $5 | MIN_CENTS = 500
 number | $0.25 | 25 cents
+number | $0.25 | 25c each
+number | 50% | halve it
 number | 24 hours | ttl: 86400
 number | 24 hours | 86400 seconds
 number | 30 seconds | timeout_ms=30000
