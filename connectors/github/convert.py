@@ -1,4 +1,4 @@
-"""Objects of GitHub's REST API, as records."""
+"""Objects of GitHub's APIs, as records."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -50,18 +50,21 @@ def ticket(repository: Repository, issue: Payload) -> Record:
     )
 
 
+def comment_id(repository: Repository, number: int, kind: str, native_id: object) -> str:
+    return f"{repository.ticket_id(number)}/{kind}{native_id}"
+
+
 def comment(repository: Repository, number: int, kind: str, payload: Payload) -> Record | None:
     """None for one without text, such as a bare approval, and for a review that only its author can see yet."""
     if payload.get("state") in ("PENDING", "pending") or not visible(payload.get("body")):
         return None
-    host = repository.ticket_id(number)
     first = payload.get("in_reply_to_id")
     return build(
         repository,
         payload,
-        id=f"{host}/{kind}{payload['id']}",
+        id=comment_id(repository, number, kind, payload["id"]),
         kind="message",
-        parent=f"{host}/{kind}{first}" if first else host,
+        parent=comment_id(repository, number, kind, first) if first else repository.ticket_id(number),
         # A review has no time of its last edit, though some backups make one up.
         **({"at": payload["submitted_at"], "created": payload["submitted_at"]} if kind == REVIEW else {}),
     )
@@ -101,6 +104,43 @@ def release(repository: Repository, payload: Payload) -> Record | None:
         fields=filled(fields),
         living=False,
     )
+
+
+def discussion(repository: Repository, node: Payload) -> Record:
+    """The opening post, from GraphQL. It is dated speech: nobody keeps it up to date."""
+    return build(
+        repository,
+        _from_graphql(node),
+        id=repository.id_of("discussion", int(node["number"])),
+        kind="message",
+        title=node["title"].strip(),
+        aliases=repository.aliases(node["number"]),
+    )
+
+
+def discussion_comment(repository: Repository, root: str, parent: str, node: Payload) -> Record | None:
+    """None for one that is deleted, or that a moderator has hidden."""
+    if node.get("deletedAt") or node.get("isMinimized") or not visible(node["body"]):
+        return None
+    return build(
+        repository,
+        _from_graphql(node),
+        id=f"{root}/{node['id']}",
+        kind="message",
+        parent=parent,
+        fields={"Answer": "Accepted"} if node.get("isAnswer") else {},
+    )
+
+
+def _from_graphql(node: Payload) -> Payload:
+    author = node.get("author") or {}
+    return {
+        "user": {"login": f"{author['login']}[bot]"} if author.get("__typename") == "Bot" else author,
+        "created_at": node["createdAt"],
+        "updated_at": node["updatedAt"],
+        "html_url": node["url"],
+        "body": node["body"],
+    }
 
 
 def build(repository: Repository, payload: Payload, **particulars: Any) -> Record:

@@ -64,13 +64,12 @@ def _is_github(file: ExportFile) -> bool:
     head = decode(file.read(_HEAD))
     if not head.lstrip().startswith(("{", "[")) or not _HINT.search(head):
         return False
-    # The first object may be longer than the head.
-    for text in (lambda: head, lambda: decode(file.read(-1))):
-        first = list(islice(entries(text()), 20))
-        if any(entry.value and next(_objects(entry.value), None) for entry in first):
-            return True
-        if file.size <= _HEAD or (first and first[0].value):
-            break
+    first = list(islice(entries(head), 20))
+    if file.size > _HEAD and not (first and first[0].value):
+        # The first object is longer than the head.
+        first = list(islice(entries(decode(file.read(-1))), 20))
+    if any(entry.value and next(_objects(entry.value), None) for entry in first):
+        return True
     return any(entry.fault for entry in first) and bool(_API_URL.search(head))
 
 

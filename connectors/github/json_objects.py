@@ -31,7 +31,12 @@ def entries(text: str) -> Iterator[Entry]:
         try:
             value, position = _DECODER.raw_decode(text, start)
         except json.JSONDecodeError as error:
-            entry = Entry(error.lineno, None, f"not valid JSON ({error.msg.removesuffix(' at')})")
+            # An object that is cut short is only found out in the next one.
+            entry = Entry(
+                error.lineno if error.pos < _next_like(text, start) else line,
+                None,
+                f"not valid JSON ({error.msg.removesuffix(' at')})",
+            )
         except (RecursionError, ValueError):
             entry = Entry(line, None, "JSON that is nested too deeply or holds an endless number")
         else:

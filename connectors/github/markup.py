@@ -1,6 +1,11 @@
-"""GitHub's Markdown, without what its readers never see."""
+"""GitHub's Markdown: what its readers see of it, and the links to its headings."""
 
 import re
+from collections import Counter
+from itertools import pairwise
+from urllib.parse import quote
+
+from markdown_it import MarkdownIt
 
 _OPENING = re.compile(r"^[ \t>]*(`{3,}(?![^\n]*`)|~{3,})|`[^`\n]+`|<!--", re.M)
 _UNANSWERED = re.compile(r"^### [^\n]+\n+_No response_[ \t]*$", re.M)
@@ -28,3 +33,17 @@ def _without_comments(text: str) -> str:
             kept.append(text[start : match.start()])
             start = position = end + len("-->")
     return "".join(kept) + text[start:]
+
+
+def anchors(markdown: str, url: str) -> dict[str, str]:
+    """Each heading's link, as GitHub makes it. A repeated heading keeps its first."""
+    tokens = MarkdownIt().parse(markdown)
+    links: dict[str, str] = {}
+    used: Counter[str] = Counter()
+    for opening, heading in pairwise(tokens):
+        if opening.type == "heading_open":
+            words = "".join(part.content for part in heading.children or () if part.type in ("text", "code_inline"))
+            slug = re.sub(r"[^\w\- ]", "", words.lower()).replace(" ", "-")
+            links.setdefault(heading.content, f"{url}#{quote(slug)}" + (f"-{used[slug]}" if used[slug] else ""))
+            used[slug] += 1
+    return links

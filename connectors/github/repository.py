@@ -28,7 +28,10 @@ class Repository:
 
     def is_at(self, address: str | None) -> bool:
         other = repository_at(address or "")
-        return other is not None and (other.site, other.prefix) == (self.site, self.name.lower())
+        if other is None or other.prefix != self.name.lower():
+            return False
+        # A host without a dot is a nickname from ~/.ssh/config, which can stand for any server.
+        return other.site == self.site or (other.site != "" and "." not in other.site)
 
 
 def site_of(host: str) -> str:
