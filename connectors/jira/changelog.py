@@ -17,6 +17,7 @@ _LOGGED_AS = {
     "version": "Affects versions",
     "component": "Components",
     "issueparentassociation": "Parent",
+    "parent": "Parent",
     "parent issue": "Parent",
     "epic link": "Parent",
     "parent link": "Parent",
@@ -73,7 +74,7 @@ def _undone(record: Record, items: Sequence[Json], labels: Mapping[str, str], na
     fields, title, text = dict(record.fields), record.title, record.text
     for item in reversed(items):
         if item.get("field") == "summary":
-            title = (item.get("fromString") or "").strip() or title
+            title = " ".join((item.get("fromString") or "").split()) or title
         elif item.get("field") == "description":
             text = to_markdown(item.get("fromString"), names)
         elif name := _label(item, labels):
@@ -90,7 +91,7 @@ def _label(item: Json, labels: Mapping[str, str]) -> str | None:
         return BLOCKED_BY if "is blocked by" in f"{item.get('fromString')} {item.get('toString')}" else None
     if name := labels.get(item.get("fieldId") or logged) or _LOGGED_AS.get(logged.casefold()):
         return name
-    return logged if not item.get("fieldId") and logged in labels.values() else "Parent" if logged == "Parent" else None
+    return logged if not item.get("fieldId") and logged in labels.values() else None
 
 
 def _before(name: str, item: Json, value: str, names: Names) -> str:

@@ -40,14 +40,14 @@ class Converter:
             created=datetime.fromisoformat(raw["created"]) if raw.get("created") else None,
             container=project_of(key),
             url=self.site.link(f"browse/{key}"),
-            title=(raw.get("summary") or "").strip() or None,
+            title=" ".join((raw.get("summary") or "").split()) or None,
             text=to_markdown(raw.get("description"), self.names),
             fields=fields,
             living=not is_done(raw),
             aliases=tuple(dict.fromkeys([key, *former_keys(histories)])),
             **authorship(raw.get("reporter") or raw.get("creator")),
         )
-        complete = bool(changelog) and len(histories) >= (changelog.get("total") or 0)
+        complete = bool(changelog) and len(histories) >= int(changelog.get("total") or 0)
         return rewind(present, histories, labels, self.names, complete=complete)
 
     def comment(self, issue: Json, comment: Json) -> Record:

@@ -55,6 +55,8 @@ def read_csv(
             yield Skipped(where, "the row has more cells than the header")
         elif not _KEY.fullmatch(sheet.first(row, "key")):
             yield Skipped(where, "the row has no Jira issue key")
+        elif "id" in sheet.columns.roles and not _number(sheet.first(row, "id")):
+            yield Skipped(where, "the Issue id is not a whole number; a spreadsheet may have rounded it")
         elif is_closed_level(sheet.first(row, "security"), levels):
             yield Skipped(where, RESTRICTED, fault=False)
         else:
@@ -97,7 +99,7 @@ class _Sheet:
             author=display_name(self.first(row, "reporter") or self.first(row, "creator"), self.names),
             container=project_of(key),
             url=site.link(f"browse/{key}"),
-            title=self.first(row, "summary") or None,
+            title=" ".join(self.first(row, "summary").split()) or None,
             text=wiki_to_markdown(self.first(row, "description"), self.names),
             fields=self._fields(row),
             living=not self._is_closed(row),
@@ -180,6 +182,8 @@ def _comment_parts(cell: str) -> tuple[str, str, str]:
 
 def _number(cell: str) -> str | None:
     """An id, which a spreadsheet may have dressed up as a quantity."""
+    if (power := re.fullmatch(r"([1-9])[.,](\d+)[eE]\+?(\d\d?)", cell)) and len(power[2]) >= int(power[3]):
+        cell = f"{power[1]}{power[2][: int(power[3])]}.0{power[2][int(power[3]) :]}"
     match = _ID.fullmatch(re.sub(r"(?<=\d)[,.'’\s](?=\d{3}(?!\d))", "", cell.lstrip("'")))
     return match[1] if match else None
 

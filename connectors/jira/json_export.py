@@ -77,8 +77,10 @@ def _comments(converter: Converter, issue: Json, where: str) -> Iterator[Record 
                 yield converter.comment(issue, comment)
         except MALFORMED as error:
             yield Skipped(f"{where}, comment {number}", f"a Jira comment with {_fault(error)}")
-    if isinstance(page, dict) and (page.get("total") or 0) > len(comments):
-        yield Skipped(where, "Jira left some of an issue's comments out of the file; the live source reads all")
+    if isinstance(page, dict) and int(page.get("total") or 0) > len(comments):
+        yield Skipped(
+            where, "Jira left some of an issue's comments out of the file; the live source reads all", fault=False
+        )
 
 
 def _fault(error: Exception) -> str:
