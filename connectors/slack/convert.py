@@ -58,9 +58,12 @@ def is_tombstone(message: Payload) -> bool:
 
 
 def is_digest(message: Payload) -> bool:
-    return (message.get("metadata") or {}).get("event_type") == DIGEST_EVENT or any(
-        str(block.get("block_id")).startswith(DIGEST_BLOCK) for block in message.get("blocks") or ()
-    )
+    match message:
+        case {"metadata": {"event_type": str(event)}} if event == DIGEST_EVENT:
+            return True
+        case {"blocks": [*blocks]}:
+            return any(isinstance(b, dict) and str(b.get("block_id")).startswith(DIGEST_BLOCK) for b in blocks)
+    return False
 
 
 def permalink(channel: Channel, ts: str, thread: str | None = None) -> str | None:
