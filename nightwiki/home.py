@@ -49,6 +49,11 @@ class Home:
     def wiki(self) -> Path:
         return self.path / "wiki"
 
+    @property
+    def embeddings(self) -> Path | None:
+        folder = self.settings.embeddings.folder
+        return self.path / Path(folder).expanduser() if folder else None
+
     @cached_property
     def ledger(self) -> Ledger:
         return Ledger.open(self.path / "ledger.db")

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
-from typing import Literal
+from typing import Any, Literal
 
 import sqlalchemy as sa
 
@@ -41,7 +41,7 @@ def scrub(connection: sa.Connection, keys: Iterable[str]) -> None:
     erased = list(keys)
     names = {json.dumps(key, ensure_ascii=False) for key in erased}
 
-    def quoting(identity: sa.Column[str] | sa.Column[int], body: sa.Column[str]) -> list[str]:
+    def quoting(identity: sa.Column[Any], body: sa.Column[str]) -> list[Any]:
         rows = connection.execute(sa.select(identity, body).execution_options(yield_per=1000))
         return [name for name, text in rows if not names.isdisjoint(_JSON_STRING.findall(text))]
 

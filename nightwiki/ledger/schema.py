@@ -126,9 +126,9 @@ claims = sa.Table(
     "claims",
     metadata,
     sa.Column("id", sa.Text, primary_key=True),
-    sa.Column("unit", sa.Text, nullable=False, index=True),
     sa.Column("record", sa.Text, nullable=False, index=True),
     sa.Column("fact", sa.Text, index=True),
+    sa.Column("placement", sa.Text),  # where the judge put it
     sa.Column("body", sa.Text, nullable=False),
     *_scope(),
 )
@@ -154,8 +154,7 @@ links = sa.Table(
 rejections = sa.Table(
     "rejections",
     metadata,
-    sa.Column("unit", sa.Text, primary_key=True),
-    sa.Column("record", sa.Text, primary_key=True, index=True),
+    sa.Column("record", sa.Text, primary_key=True),
     sa.Column("body", sa.Text, nullable=False),
 )
 
@@ -184,6 +183,7 @@ facts = sa.Table(
     sa.Column("status", sa.Text, nullable=False),
     sa.Column("work", sa.Boolean, nullable=False),
     sa.Column("subject", sa.Text, nullable=False, index=True),  # as the reader named it
+    sa.Column("subject_kind", sa.Text, nullable=False),
     sa.Column("body", sa.Text, nullable=False),
     *_scope(),
 )

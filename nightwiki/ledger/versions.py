@@ -11,6 +11,7 @@ from nightwiki.ledger.schema import aliases, records, versions
 from nightwiki.ledger.statements import select_in
 from nightwiki.model.history import History, Stamp
 from nightwiki.model.record import Record
+from nightwiki.model.references import as_alias
 
 _LATEST = sa.select(records.c.key, records.c.created, versions.c.content).join(
     versions, (versions.c.record == records.c.key) & (versions.c.number == records.c.version)
@@ -56,7 +57,9 @@ def find_keys(connection: sa.Connection, name: str) -> list[str]:
     """The records that a person could mean by an id, `source:id`, a ticket key or a URL."""
     source, _, native_id = name.partition(":")
     named = (records.c.native_id == name) | ((records.c.source == source) & (records.c.native_id == native_id))
-    query = sa.union(sa.select(records.c.key).where(named), sa.select(aliases.c.record).where(aliases.c.alias == name))
+    query = sa.union(
+        sa.select(records.c.key).where(named), sa.select(aliases.c.record).where(aliases.c.alias == as_alias(name))
+    )
     return sorted(connection.scalars(query))
 
 

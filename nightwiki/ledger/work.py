@@ -14,6 +14,9 @@ from nightwiki.model.change import CAUSES, Cause
 Step = Literal["record", "read", "place", "group", "settle", "scrub", "page"]
 """What waits at each: a record, a unit, a claim, a claim, a claim or fact, an erased record, a wiki page."""
 
+MOST_FAILURES = 3
+"""After this many of its own, an item is set aside until its record changes or the home is rebuilt."""
+
 
 @dataclass(frozen=True, slots=True)
 class Waiting:
@@ -64,3 +67,13 @@ def note_failure(connection: sa.Connection, step: Step, key: str, reason: str) -
 
 def backlog(connection: sa.Connection) -> dict[str, int]:
     return {step: n for step, n in connection.execute(sa.select(work.c.step, sa.func.count()).group_by(work.c.step))}
+
+
+def due_steps(connection: sa.Connection) -> set[str]:
+    """The steps that have work which is not set aside."""
+    return set(connection.scalars(sa.select(work.c.step).where(work.c.failures < MOST_FAILURES).distinct()))
+
+
+def set_aside(connection: sa.Connection) -> list[Waiting]:
+    query = sa.select(work.c.key, work.c.cause, work.c.at, work.c.failures, work.c.reason)
+    return [Waiting(*row) for row in connection.execute(query.where(work.c.failures >= MOST_FAILURES))]

@@ -129,3 +129,12 @@ class Claim:
     edited: datetime | None = None
     closed: bool = False
     """Whether its record, or the one it comments on, is a ticket that has been closed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Refused:
+    """A rejection, as `why` shows it."""
+
+    quote: str
+    test: Refusal
+    reason: str

@@ -55,3 +55,4 @@ class Passage:
     """The declared project that the container belongs to."""
     people: tuple[Person, ...] = ()
     """The known people who wrote it or whose names occur in it."""
+    date_order: Literal["dmy", "mdy"] | None = None

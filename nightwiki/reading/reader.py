@@ -16,6 +16,7 @@ class Unanswered:
     reason: str
     own_fault: bool = False
     """True when the item itself is the trouble, and not an outage or the budget."""
+    budget: bool = False
 
 
 class Reader(Protocol):

@@ -42,9 +42,9 @@ def upgrade() -> None:
     op.create_table(
         "claims",
         sa.Column("id", sa.Text(), nullable=False),
-        sa.Column("unit", sa.Text(), nullable=False),
         sa.Column("record", sa.Text(), nullable=False),
         sa.Column("fact", sa.Text(), nullable=True),
+        sa.Column("placement", sa.Text(), nullable=True),
         sa.Column("body", sa.Text(), nullable=False),
         sa.Column("scope", sa.Text(), server_default="shared", nullable=False),
         sa.Column("owner", sa.Text(), server_default="", nullable=False),
@@ -52,7 +52,6 @@ def upgrade() -> None:
     )
     op.create_index("ix_claims_fact", "claims", ["fact"])
     op.create_index("ix_claims_record", "claims", ["record"])
-    op.create_index("ix_claims_unit", "claims", ["unit"])
     op.create_table(
         "conflicts",
         sa.Column("id", sa.Text(), nullable=False),
@@ -81,6 +80,7 @@ def upgrade() -> None:
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("work", sa.Boolean(), nullable=False),
         sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("subject_kind", sa.Text(), nullable=False),
         sa.Column("body", sa.Text(), nullable=False),
         sa.Column("scope", sa.Text(), server_default="shared", nullable=False),
         sa.Column("owner", sa.Text(), server_default="", nullable=False),
@@ -165,12 +165,10 @@ def upgrade() -> None:
     )
     op.create_table(
         "rejections",
-        sa.Column("unit", sa.Text(), nullable=False),
         sa.Column("record", sa.Text(), nullable=False),
         sa.Column("body", sa.Text(), nullable=False),
-        sa.PrimaryKeyConstraint("unit", "record"),
+        sa.PrimaryKeyConstraint("record"),
     )
-    op.create_index("ix_rejections_record", "rejections", ["record"])
     op.create_table(
         "search_entries",
         sa.Column("id", sa.Integer(), nullable=False),

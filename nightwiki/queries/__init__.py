@@ -1,0 +1,1 @@
+"""Answers to the commands that only read. They import nothing heavy."""

@@ -1,0 +1,98 @@
+"""Sentence embeddings, on the CPU."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nightwiki.errors import NightwikiError
+
+MODEL = "Xenova/all-MiniLM-L6-v2"
+FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
+WIDTH = 384
+MOST_TOKENS = 128
+REMEMBERED = 50_000
+
+Vectors = NDArray[np.float32]
+
+
+class Embedder:
+    """Loads its model on first use: from `folder`, else from the Hugging Face cache, downloading it once."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder
+        self._known: dict[str, Vectors] = {}
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """One row of length 1 for each text."""
+        if len(self._known) > REMEMBERED:
+            self._known.clear()
+        if fresh := [text for text in dict.fromkeys(texts) if text not in self._known]:
+            tokenizer, session = self._model
+            tokens = [tokenizer.encode(text[: MOST_TOKENS * 12]).ids for text in fresh]
+            # One text a run: the quantised model scales by its whole batch, so a text's vector, and with it
+            # the facts, would depend on what else arrived that night.
+            with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+                self._known.update(zip(fresh, pool.map(lambda ids: _run(session, ids), tokens), strict=True))
+        return np.array([self._known[text] for text in texts], dtype=np.float32).reshape(len(texts), WIDTH)
+
+    @cached_property
+    def _model(self) -> tuple[Any, Any]:
+        import onnxruntime
+        from tokenizers import Tokenizer, Truncation
+
+        vocabulary, weights = (str(self._find(name)) for name in FILES)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 3
+        try:
+            tokenizer = Tokenizer.from_file(vocabulary)
+            session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        except Exception as error:
+            raise NightwikiError(f"The embedding model at {weights} cannot be loaded: {error}") from None
+        tokenizer.padding = None
+        tokenizer.truncation = Truncation(max_length=MOST_TOKENS)
+        return tokenizer.compile(), session
+
+    def _find(self, name: str) -> Path:
+        if self.folder is None:
+            return _download(name)
+        for path in (self.folder / name, self.folder / Path(name).name):
+            if path.is_file():
+                return path
+        raise NightwikiError(f"[embeddings] folder {self.folder} lacks {name}, a file of {MODEL}.")
+
+
+@cache
+def embedder(folder: Path | None = None) -> Embedder:
+    """One for the process, since loading takes a while."""
+    return Embedder(folder)
+
+
+def _run(session: Any, ids: Sequence[int]) -> Vectors:
+    tokens = np.array([ids], dtype=np.int64)
+    feed = {"input_ids": tokens, "attention_mask": np.ones_like(tokens), "token_type_ids": np.zeros_like(tokens)}
+    mean: Vectors = session.run(None, feed)[0][0].mean(axis=0)
+    mean /= np.linalg.norm(mean)
+    return mean
+
+
+def _download(name: str) -> Path:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    if isinstance(cached := try_to_load_from_cache(MODEL, name), str):
+        return Path(cached)
+    try:
+        return Path(hf_hub_download(MODEL, name))
+    except Exception as error:
+        raise NightwikiError(
+            f"The embedding model {MODEL} could not be downloaded from huggingface.co ({type(error).__name__}). "
+            f"Without a connection, put {' and '.join(FILES)} in a folder and name it as [embeddings] folder."
+        ) from None

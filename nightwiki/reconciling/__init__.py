@@ -1,0 +1,1 @@
+"""From claims to topics, facts and conflicts. Pure functions."""

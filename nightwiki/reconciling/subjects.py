@@ -1,0 +1,72 @@
+"""One subject, and so one page, for each real thing, whatever the readers called it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from nightwiki.config.team import ProjectSettings
+from nightwiki.model.claim import SubjectKind
+from nightwiki.model.fact import Subject
+from nightwiki.model.fingerprint import fingerprint
+from nightwiki.model.people import Roster, name_key
+
+GENERAL = "General"
+_FOLDERS: dict[SubjectKind, str] = {"project": "projects", "person": "people", "concept": "concepts"}
+_FILLERS = frozenset({"the", "a", "an", "of", "and", "for", "project", "proj", "team"})
+_RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d|index")
+
+Name = tuple[str, SubjectKind]
+
+
+def settle_subjects(
+    named: Mapping[Name, int], projects: Sequence[ProjectSettings], roster: Roster
+) -> dict[str, Subject]:
+    """`named` says how many facts the readers filed under each name."""
+    declared = {_words(name): project.name for project in projects for name in (*project.aliases, project.name)}
+    groups: dict[frozenset[str], Counter[Name]] = defaultdict(Counter)
+    subjects: dict[str, Subject] = {}
+    for (name, kind), count in sorted(named.items()):
+        if kind == "person" and _words(name) not in declared:
+            subjects[name] = subject_for(roster.canonical(name) or name, "person")
+        else:
+            groups[_words(name)][name, kind] += count
+    known = groups.keys() | declared.keys()
+    holding: dict[str, list[frozenset[str]]] = defaultdict(list)
+    for words in known:
+        if words:
+            holding[min(words)].append(words)
+    families: dict[frozenset[str], Counter[Name]] = defaultdict(Counter)
+    for words, names in groups.items():
+        families[words if words in declared else _head(words, holding)].update(names)
+    for words, names in families.items():
+        name, kind = min(names, key=lambda pair: (_words(pair[0]) != words, -names[pair], pair))
+        subject = subject_for(declared[words], "project") if words in declared else subject_for(name, kind)
+        subjects |= {name: subject for name, _ in names}
+    return subjects
+
+
+def subject_for(name: str, kind: SubjectKind) -> Subject:
+    """Its path holds only letters, digits and hyphens, so no name can choose another folder."""
+    name, kind = (name, kind) if name_key(name) else (GENERAL, "concept")
+    slug = name_key(name).replace(" ", "-")
+    if len(slug.encode()) > 80 or _RESERVED.fullmatch(slug):
+        slug = f"{slug[:20].rstrip('-')}-{fingerprint(slug)[:6]}"
+    return Subject(name, kind, f"knowledge/{_FOLDERS[kind]}/{slug}.md")
+
+
+def _words(name: str) -> frozenset[str]:
+    words = name_key(name).split()
+    kept = [word for word in words if word not in _FILLERS] or words
+    return frozenset(word.removesuffix("s") if len(word) > 3 and not word.endswith("ss") else word for word in kept)
+
+
+def _head(words: frozenset[str], holding: Mapping[str, Sequence[frozenset[str]]]) -> frozenset[str]:
+    """The one shorter name that this only adds words to. Names that differ in a digit stay apart."""
+    within = [
+        other
+        for word in words
+        for other in holding.get(word, ())
+        if other < words and not any(character.isdigit() for extra in words - other for character in extra)
+    ]
+    shortest = [other for other in within if not any(another < other for another in within)]
+    return shortest[0] if len(shortest) == 1 else words

@@ -1,0 +1,1 @@
+"""The steps of an update: each takes waiting work from the ledger and stores its result."""

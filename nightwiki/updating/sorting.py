@@ -1,0 +1,112 @@
+"""From records that changed to the units that must be cut and read again."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import sqlalchemy as sa
+
+from nightwiki.config.settings import Settings
+from nightwiki.ledger import schema
+from nightwiki.ledger.claims import replace_claims
+from nightwiki.ledger.database import Ledger
+from nightwiki.ledger.statements import delete_in, insert_missing, select_in
+from nightwiki.ledger.versions import load_versions
+from nightwiki.ledger.work import Waiting, acknowledge, enqueue, waiting
+from nightwiki.model.people import Roster, name_key
+from nightwiki.model.record import Record
+from nightwiki.model.references import aliases_of
+from nightwiki.model.tickets import ticket_field
+from nightwiki.reading.units import Unit
+from nightwiki.updating.loading import load_roster
+
+BATCH = 5000
+
+
+def sort_records(ledger: Ledger, settings: Settings) -> int:
+    """Needs no reader, so a deletion takes effect even while the model is away. Gives the number of records."""
+    count = 0
+    while True:
+        with ledger.write() as connection:
+            batch = waiting(connection, "record", BATCH)
+            if not batch:
+                return count
+            sort_batch(connection, batch, settings)
+        count += len(batch)
+
+
+def sort_batch(connection: sa.Connection, batch: Sequence[Waiting], settings: Settings) -> None:
+    work = {item.key: item for item in batch}
+    acknowledge(connection, "record", work)
+    table = schema.records
+    rows = {row.key: row for row in select_in(connection, table.select(), table.c.key, work)}
+    parents = {
+        row.key: row for row in select_in(connection, table.select(), table.c.key, {r.parent for r in rows.values()})
+    }
+    replied = {key for (key,) in select_in(connection, sa.select(table.c.parent).distinct(), table.c.parent, work)}
+    versions = load_versions(connection, [key for key, row in rows.items() if row.state == "live"])
+
+    touched = [
+        (key, unit.key)
+        for key, row in rows.items()
+        for unit in _units(row, parents.get(row.parent), settings.zone, replied=key in replied)
+    ]
+    entries = schema.search_entries
+    touched += select_in(connection, sa.select(entries.c.record, entries.c.holder).distinct(), entries.c.record, work)
+    touched += _relink(connection, list(work), versions)
+    enqueue(connection, "read", dict.fromkeys(Waiting(unit, work[key].cause, work[key].at) for key, unit in touched))
+    _enrol(connection, [version for each in versions.values() for version in each], settings)
+
+    gone = [key for key in rows if key not in versions]
+    replace_claims(connection, {key: work[key] for key in gone}, [], {})
+    delete_in(connection, entries.c.record, gone)
+    delete_in(connection, schema.rejections.c.record, gone)
+    erased = {key for key in gone if rows[key].state != "deleted"}
+    delete_in(connection, schema.readings.c.unit, {unit for key, unit in touched if key in erased})
+
+
+def _units(row: Any, parent: Any, zone: ZoneInfo, *, replied: bool) -> Iterator[Unit]:
+    if replied:
+        yield Unit("thread", row.key)
+    if row.kind != "message":
+        yield Unit("document", row.key)
+        return
+    if row.parent:
+        yield Unit("thread", row.parent)
+    # A message leaves its day's conversation with its first reply, and returns when the last one goes.
+    top = parent if row.parent else row
+    if top is not None and top.kind == "message" and not top.parent:
+        yield Unit.of_day(top.source, top.container, top.created.astimezone(zone).date())
+
+
+def _relink(connection: sa.Connection, keys: list[str], versions: dict[str, list[Record]]) -> list[tuple[str, str]]:
+    """Store aliases, and give the units that mention these records, each with the record that it mentions."""
+    table = schema.aliases
+    known = {alias: key for alias, key in select_in(connection, table.select(), table.c.record, keys)}
+    fresh = {(alias, key) for key, each in versions.items() for version in each for alias in aliases_of(version)}
+    insert_missing(connection, table, [{"alias": alias, "record": key} for alias, key in sorted(fresh)])
+    known |= dict(fresh)
+    mentions = schema.mentions
+    return [(known[alias], unit) for alias, unit in select_in(connection, mentions.select(), mentions.c.alias, known)]
+
+
+def _enrol(connection: sa.Connection, versions: list[Record], settings: Settings) -> None:
+    """Note new people, and read again what was read before their names meant anything."""
+    seen = {(version.author, version.author_email or "") for version in versions if version.author and not version.bot}
+    assignees = {ticket_field(version, "assignee") or "" for version in versions if version.fields}
+    seen |= {(name.strip(), "") for names in assignees for name in names.split(",") if name.strip()}
+    seen = {
+        (name[:200], email.casefold()[:300]) for name, email in seen if name_key(name) not in {"unassigned", "none"}
+    }
+    fresh = seen - {(name, email) for name, email in connection.execute(schema.authors.select())}
+    if not fresh:
+        return
+    before = set(load_roster(connection, settings).people)
+    insert_missing(connection, schema.authors, [{"name": name, "email": email} for name, email in sorted(fresh)])
+    if moved := before ^ set(load_roster(connection, settings).people):
+        names = Roster((alias, "") for person in moved for alias in person.aliases)
+        entries = schema.search_entries
+        query = sa.select(entries.c.holder, entries.c.context, entries.c.text).where(entries.c.record.is_not(None))
+        rows = connection.execute(query.execution_options(yield_per=5000))
+        units = {unit for unit, context, text in rows if names.named_in(f"{context}\n{text}")}
+        enqueue(connection, "read", (Waiting(unit, "reader") for unit in sorted(units)))
