@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from connectors.jira.client import Client, RefusedError, TokenError
+from connectors.jira.client import Client, RefusedError, TokenError, in_project
 from connectors.jira.people import authorship
 from connectors.source import Finding, SourceError
 from nightwiki.config.jira import JiraSettings
@@ -32,7 +32,7 @@ def check(client: Client, settings: JiraSettings) -> Iterator[Finding]:
 def _project(client: Client, key: str) -> Finding:
     try:
         project = client.project(key)
-        first = next(client.search(f"project = {int(project['id'])}", fields="id", maxResults=1), None)
+        first = next(client.search(in_project(project), fields="id", maxResults=1), None)
     except RefusedError as error:
         return Finding(False, f"Jira project {key} cannot be read ({error})", _BROWSE)
     return Finding(True, f"Jira project {key} can be read" + ("" if first else ", but shows the account no issues"))

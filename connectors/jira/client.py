@@ -1,5 +1,6 @@
 """Requests to Jira, through the SDK's session and our retry policy."""
 
+import json
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
@@ -28,6 +29,12 @@ class RefusedError(SourceError):
 class TokenError(SourceError):
     def __init__(self, reason: str = "its token has expired or is wrong") -> None:
         super().__init__(reason)
+
+
+def in_project(project: Json, condition: str = "") -> str:
+    """JQL, in an order that an edit during the run cannot change. The quotes are for keys such as IN and ALL."""
+    conditions = filter(None, [f"project = {json.dumps(project['key'], ensure_ascii=False)}", condition])
+    return " AND ".join(conditions) + " ORDER BY created ASC, key ASC"
 
 
 class Client:
@@ -128,7 +135,7 @@ class Client:
             reply = self._sdk._session.get(f"{self._root}/rest/api/2/{path}", params=query, allow_redirects=False)
         except JIRAError as error:
             # Its text holds the headers and the body.
-            raise _failure(error.response) from None
+            raise (Transient("Jira gave no answer") if error.response is None else _failure(error.response)) from None
         except requests.exceptions.SSLError:
             raise SourceError("no TLS connection could be made; for a private CA, set REQUESTS_CA_BUNDLE") from None
         except requests.Timeout:

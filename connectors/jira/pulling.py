@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from connectors.jira.adf import Json
-from connectors.jira.client import Client, RefusedError
+from connectors.jira.client import Client, RefusedError, in_project
 from connectors.jira.convert import MALFORMED, is_restricted_issue, version_record
 from connectors.jira.issues import IssueReader
 from connectors.retrying import GaveUpError
@@ -82,7 +82,7 @@ class Run:
                 yield Checkpoint(dict(self.state))
 
     def _search(self, project: Json, condition: str) -> Iterator[Json]:
-        return self.client.issues(_jql(project, condition))
+        return self.client.issues(in_project(project, condition))
 
     def _issue(self, issue: Json, project: Json) -> list[Event]:
         try:
@@ -130,7 +130,7 @@ class Run:
 
     def _sweep(self, project: Json) -> Iterator[Event]:
         shelf = str(project["id"])
-        listed = self.client.issue_ids(_jql(project))
+        listed = self.client.issue_ids(in_project(project))
         missing = sorted({held.id for held in self.request.known.on(shelf) if held.parent is None} - listed)
         if not listed or not missing:
             return
@@ -143,11 +143,6 @@ class Run:
         self.client.myself()
         self.client.project(shelf)
         yield Listing(shelf, frozenset(listed), top_level=True)
-
-
-def _jql(project: Json, condition: str = "") -> str:
-    # In an order that an edit during the run cannot change.
-    return " AND ".join(filter(None, [f"project = {int(project['id'])}", condition])) + " ORDER BY created ASC, key ASC"
 
 
 def _open_or_recent(since: int) -> str:

@@ -185,9 +185,9 @@ class World(StandIn):
         raw = self.issues[name]["fields"]
         if term == "statusCategory != Done":
             return raw["status"]["statusCategory"]["key"] != "done"
-        field, sign, number = re.fullmatch(r"(project|updated|created) (=|>=|<=) (\d+)", term).groups()
-        if field == "project":
-            return raw["project"]["id"] == number
+        if term.startswith("project = "):
+            return term == f'project = "{raw["project"]["key"]}"'
+        field, sign, number = re.fullmatch(r"(updated|created) (>=|<=) (\d+)", term).groups()
         compare = operator.ge if sign == ">=" else operator.le
         return compare(datetime.fromisoformat(raw[field]).timestamp() * 1000, int(number))
 
