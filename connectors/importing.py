@@ -9,13 +9,16 @@ import sqlalchemy as sa
 
 from connectors import record_files
 from connectors.drive import export as documents
+from connectors.drive.document import SOURCE
 from connectors.drive.identity import Place
 from connectors.files.offering import offer
 from connectors.files.walking import export_files
 from connectors.github import export as github
 from connectors.import_report import ImportReport, SourceCounts
 from connectors.importer import ExportFile, Importer, ImportOptions, Skipped
+from connectors.jira import export as jira
 from connectors.notion import export as notion
+from connectors.slack import export as slack
 from nightwiki.errors import UsageError
 from nightwiki.home import Home
 from nightwiki.ledger.database import Ledger
@@ -26,7 +29,7 @@ from nightwiki.model.record import Record, record_key
 
 __all__ = ["ImportReport", "import_paths"]
 
-EXPORTS: tuple[Importer, ...] = (record_files, github, notion)
+EXPORTS: tuple[Importer, ...] = (record_files, slack, jira, github, notion)
 """In the order in which files are offered. Documents come after them all, since they take any text."""
 BATCH_RECORDS = 2000
 BATCH_CHARACTERS = 20_000_000
@@ -73,7 +76,7 @@ class _Documents:
 
     def read(self, files: Sequence[ExportFile], options: ImportOptions) -> Iterator[Record | Skipped]:
         query = sa.select(records.c.native_id, records.c.container).where(
-            records.c.source == documents.SOURCE, records.c.kind == "page", records.c.shelf.is_(None)
+            records.c.source == SOURCE, records.c.kind == "page", records.c.shelf.is_(None)
         )
         with self.ledger.read() as connection:
             places = [Place(name, folder or None) for name, folder in connection.execute(query.order_by(records.c.key))]
@@ -81,7 +84,7 @@ class _Documents:
 
     def _text_of(self, native_id: str) -> str | None:
         with self.ledger.read() as connection:
-            latest = load_latest(connection, [record_key(documents.SOURCE, "", native_id)])
+            latest = load_latest(connection, [record_key(SOURCE, "", native_id)])
         return next((record.text for record in latest.values()), None)
 
 

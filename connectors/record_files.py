@@ -25,6 +25,7 @@ _ARRAY = re.compile(r"\s*\[\s*\{")
 _BETWEEN_ITEMS = re.compile(r"[\s,]*")
 _NEXT_ITEM = re.compile(r'\n[ \t]*(?=\{\s*"source")')
 _ZONED = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)")
+_NOT_DATA = ("#", "//", "```")
 _INVALID = object()
 
 Entry = tuple[int, Any]
@@ -88,7 +89,7 @@ def _line_entries(lines: Iterable[str]) -> Iterator[Entry]:
     """An object may run on over indented lines, as `jq` prints it."""
     start, unfinished = 0, list[str]()
     for number, line in enumerate(lines, 1):
-        if not line.strip():
+        if not line.strip() or line.startswith(_NOT_DATA):
             continue
         value = _parsed(line)
         if unfinished and line[0] in ' \t}"' and not isinstance(value, dict):

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from connectors.files.decoding import BadFileError
 
+SOURCE = "drive"
 MAX_BYTES = 256 << 20
 MAX_CHARACTERS = 10_000_000
 TOO_LARGE = f"larger than the limit of {MAX_BYTES >> 20} MiB for one document"

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from connectors.drive.conversion import HEAD, convert, format_of
-from connectors.drive.document import MAX_BYTES, TOO_LARGE, Document, NoTextError
+from connectors.drive.document import MAX_BYTES, SOURCE, TOO_LARGE, Document, NoTextError
+from connectors.drive.formats import HEAD, convert, format_of
 from connectors.drive.identity import Identities, Place
 from connectors.files.decoding import BadFileError
 from connectors.importer import ExportFile, ImportOptions, Skipped
 from nightwiki.model.record import Record
 
-SOURCE = "drive"
 _TAKEOUT_INDEX = "archive_browser.html"
 
 

@@ -15,6 +15,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_PLAIN = frozenset({*range(0x20, 0x7F), *b"\t\r\n"})
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _AS_WINDOWS_1252 = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)}
@@ -42,9 +43,13 @@ def encoding_of(data: bytes) -> str:
         if data.startswith(mark):
             return encoding
     # Spaces, digits and line ends have a zero byte in UTF-16, in any script, and always on the same side.
-    even, odd = data[:4096:2].count(0), data[1:4096:2].count(0)
-    if max(even, odd) * 40 > len(data[:4096]) and min(even, odd) * 4 < max(even, odd):
-        return "utf-16-le" if odd > even else "utf-16-be"
+    head = data[:4096]
+    if b"\0" in head:
+        pairs = list(zip(head[::2], head[1::2], strict=False))
+        little = sum(first in _PLAIN and not second for first, second in pairs)
+        big = sum(second in _PLAIN and not first for first, second in pairs)
+        if max(little, big) > max(1, len(pairs) / 20) and min(little, big) * 4 < max(little, big):
+            return "utf-16-le" if little > big else "utf-16-be"
     return "utf-8"
 
 
@@ -76,7 +81,7 @@ def mend(text: str) -> str:
 def is_binary(head: bytes) -> bool:
     text = decode(head)
     controls = sum(character < " " and character not in "\t\n\f\v\x1a\x1b" for character in text)
-    return controls * 100 > len(text)
+    return controls > max(2, len(text) // 100)
 
 
 def parse_json(text: str) -> Any:

@@ -91,7 +91,7 @@ class _Walk:
                 yield Skipped(origin, "not a regular file; save it to a file first", fault=named)
                 return
             modified = datetime.fromtimestamp(int(status.st_mtime), UTC)
-            file = _file(relative, origin, status.st_size, modified, partial(path.open, "rb"))
+            file = _file(relative, origin, status.st_size, modified, lambda: path.open("rb"))
             if _has_zip_name(relative) or (named and _is_unlabelled_zip(path)):
                 stream = self.archives.enter_context(path.open("rb"))
                 yield from self.archive(stream, file, PurePosixPath() if named else relative, 1)
