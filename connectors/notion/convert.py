@@ -1,8 +1,8 @@
 """What the export and the API have in common: a page's identity, its links and its record."""
 
 import re
-from collections.abc import Mapping
-from datetime import datetime
+from collections.abc import Iterable, Mapping
+from datetime import datetime, time
 
 from nightwiki.config.notion import notion_id
 from nightwiki.model.record import Record
@@ -44,6 +44,11 @@ def steady_link(url: str) -> str:
     return page_url(page, block_of(url)) if page else url
 
 
+def date_text(moments: Iterable[datetime]) -> str:
+    """A date or a range, in ISO form. Midnight stands for the whole day."""
+    return " → ".join(at.date().isoformat() if at.time() == time() else at.isoformat("T", "minutes") for at in moments)
+
+
 def page_record(
     page: str,
     *,
@@ -73,7 +78,7 @@ def page_record(
         container=container,
         url=page_url(page),
         title=title.strip() or UNTITLED,
-        text=text.strip(),
+        text="\n".join(line.rstrip() for line in text.replace("\xa0", " ").split("\n")).strip(),
         fields=named,
         living=False if is_task and named["Status"].lower() in _CLOSED else None,
     )

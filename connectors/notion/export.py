@@ -69,7 +69,10 @@ def _text(entry: Entry) -> str:
     data = entry.file.read(-1)
     if is_binary(data[:4096]):
         raise BadFileError("named like a Notion page or database, but not text")
-    return decode(data)
+    # Even a blank page has its title, so this is a failed download, and must not replace the stored text.
+    if not (text := decode(data)).strip():
+        raise BadFileError("the file is empty")
+    return text
 
 
 def _add_rows(entry: Entry, rows: list[_Item]) -> Iterator[Skipped]:

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, time
+from datetime import datetime
 
 from connectors.files.timestamps import parse_timestamps
+from connectors.notion.convert import date_text
 from nightwiki.config.settings import Settings
 
 _EDITED = {"last edited time", "last edited", "last edited at", "last updated time", "last modified", "updated"}
@@ -66,11 +67,7 @@ def _row(row: Mapping[str, str], moments: Mapping[str, datetime | None]) -> Prop
         elif role == "last edited by":
             found.editor = value or None
         elif dates and len(dates) == len(parts):
-            found.fields[name] = " → ".join(map(_iso, dates))
+            found.fields[name] = date_text(dates)
         elif role != "created by":
             found.fields[name] = without_links(value)
     return found
-
-
-def _iso(moment: datetime) -> str:
-    return moment.date().isoformat() if moment.time() == time() else moment.isoformat(timespec="minutes")

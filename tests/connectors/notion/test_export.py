@@ -174,5 +174,10 @@ def test_bad_rows_and_files_are_reported_with_their_place(read):
     assert sorted(item.where.rpartition("/")[2] for item in skipped) == [f"K {HOME}.md", f"T {TASKS}.csv:5"]
 
 
+def test_an_empty_file_does_not_blank_its_page(read):
+    records, [skipped] = read({f"Kiln {HOME}.md": ""})
+    assert (records, skipped.reason) == ([], "the file is empty")
+
+
 def test_plain_markdown_and_csv_are_left_for_another_importer(read):
     assert read({"notes.md": "# Notes", "list.csv": "Name\nCup\n", f"{ONE}.csv": "Name\nCup\n"}) == ([], [])

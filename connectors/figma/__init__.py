@@ -1,0 +1,1 @@
+"""Figma: comments and named versions."""
