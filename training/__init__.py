@@ -1,0 +1,1 @@
+"""Makes the local reader's weights from the labelled examples in `data/`."""
