@@ -80,12 +80,12 @@ class _Documents:
         )
         with self.ledger.read() as connection:
             places = [Place(name, folder or None) for name, folder in connection.execute(query.order_by(records.c.key))]
-        return documents.read(files, options, documents.Earlier(places, self._text_of))
+        return documents.read(files, options, documents.Earlier(places, self._latest))
 
-    def _text_of(self, native_id: str) -> str | None:
+    def _latest(self, native_id: str) -> Record | None:
         with self.ledger.read() as connection:
             latest = load_latest(connection, [record_key(SOURCE, "", native_id)])
-        return next((record.text for record in latest.values()), None)
+        return next(iter(latest.values()), None)
 
 
 class _Store:

@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import lru_cache
 from typing import Any
 
+import httplib2
 from google.oauth2.service_account import Credentials
 from googleapiclient.discovery import build
 from googleapiclient.errors import HttpError
@@ -14,6 +15,7 @@ from connectors.drive.transport import SCOPE, Transport
 from connectors.retrying import RetryPolicy, Transient
 from connectors.source import SourceError
 
+_APIS = {"drive": ("v3", "drive/v3"), "docs": ("v1", "docs"), "sheets": ("v4", "sheets")}
 _REMARK = "id,content,createdTime,modifiedTime,deleted,author(displayName)"
 _COMMENT_FIELDS = f"nextPageToken,comments({_REMARK},quotedFileContent(value),replies({_REMARK}))"
 
@@ -36,7 +38,7 @@ class Client:
         self._transport, self._base_url, self._retry = Transport(credentials, retry.timeout), base_url, retry
 
     def item(self, item_id: str, key: str | None = None) -> Item:
-        request = self._files.get(fileId=item_id, fields=FIELDS, supportsAllDrives=True)
+        request = self._api("drive", "files").get(fileId=item_id, fields=FIELDS, supportsAllDrives=True)
         return Item.model_validate(self._call(request, [(item_id, key)]))
 
     def children(self, folders: Sequence[Item]) -> list[Item]:
@@ -56,41 +58,53 @@ class Client:
     def drives(self) -> list[Item]:
         """Each shared drive as its top folder, which has the drive's id."""
         fields = "nextPageToken,drives(id,name)"
-        pages = self._pages(lambda token: self._drive.drives().list(pageSize=100, pageToken=token, fields=fields))
+        pages = self._pages(
+            lambda token: self._api("drive", "drives").list(pageSize=100, pageToken=token, fields=fields)
+        )
         drives = (drive for page in pages for drive in page.get("drives", ()))
         return [Item.model_validate(drive | {"mimeType": FOLDER, "driveId": drive["id"]}) for drive in drives]
 
     def drive_name(self, drive_id: str) -> str:
-        return str(self._call(self._drive.drives().get(driveId=drive_id, fields="name"))["name"])
+        return str(self._call(self._api("drive", "drives").get(driveId=drive_id, fields="name"))["name"])
 
     def comments(self, item: Item) -> list[dict[str, Any]]:
         pages = self._pages(
-            lambda token: self._comments.list(fileId=item.id, pageSize=100, pageToken=token, fields=_COMMENT_FIELDS),
+            lambda token: self._api("drive", "comments").list(
+                fileId=item.id, pageSize=100, pageToken=token, fields=_COMMENT_FIELDS
+            ),
             [item],
         )
         return [comment for page in pages for comment in page.get("comments", ())]
 
     def download(self, item: Item) -> bytes:
-        return bytes(self._call(self._files.get_media(fileId=item.id, supportsAllDrives=True), _keys([item])))
+        return bytes(
+            self._call(self._api("drive", "files").get_media(fileId=item.id, supportsAllDrives=True), _keys([item]))
+        )
 
     def export(self, item: Item, mime_type: str) -> bytes:
-        return bytes(self._call(self._files.export_media(fileId=item.id, mimeType=mime_type), _keys([item])))
+        return bytes(
+            self._call(self._api("drive", "files").export_media(fileId=item.id, mimeType=mime_type), _keys([item]))
+        )
 
     def document(self, item: Item) -> dict[str, Any]:
-        request = self._documents.get(
+        request = self._api("docs", "documents").get(
             documentId=item.id, includeTabsContent=True, suggestionsViewMode="PREVIEW_WITHOUT_SUGGESTIONS"
         )
         return dict(self._call(request, _keys([item]), "Docs"))
 
     def sheet_ids(self, item: Item) -> dict[str, int]:
-        request = self._spreadsheets.get(spreadsheetId=item.id, fields="sheets(properties(sheetId,title))")
+        request = self._api("sheets", "spreadsheets").get(
+            spreadsheetId=item.id, fields="sheets(properties(sheetId,title))"
+        )
         sheets = (sheet["properties"] for sheet in self._call(request, _keys([item]), "Sheets").get("sheets", ()))
         return {sheet["title"]: sheet.get("sheetId", 0) for sheet in sheets}
 
     def _search(self, query: str, folders: Sequence[Item], **scope: str) -> list[Item]:
         options = scope | {"supportsAllDrives": True, "includeItemsFromAllDrives": True, "pageSize": 1000}
         fields = f"nextPageToken,incompleteSearch,files({FIELDS})"
-        pages = self._pages(lambda token: self._files.list(q=query, pageToken=token, fields=fields, **options), folders)
+        pages = self._pages(
+            lambda token: self._api("drive", "files").list(q=query, pageToken=token, fields=fields, **options), folders
+        )
         if any(page.get("incompleteSearch") for page in pages):
             raise RefusedError(200, "incompleteSearch")
         return [Item.model_validate(file) for page in pages for file in page.get("files", ())]
@@ -113,7 +127,7 @@ class Client:
 
         def attempt() -> Any:
             try:
-                reply = request.execute(num_retries=0)
+                reply = request.execute(http=self._transport, num_retries=0)
             except HttpError as error:
                 raise _meaning(error.status_code, error.content, api) from None
             except ValueError:
@@ -124,30 +138,17 @@ class Client:
 
         return self._retry.call(attempt)
 
-    def _service(self, name: str, version: str, path: str) -> Any:
-        options = {"api_endpoint": f"{self._base_url.rstrip('/')}/{path}/"} if self._base_url else None
-        return build(name, version, http=self._transport, client_options=options, cache_discovery=False)
+    def _api(self, name: str, collection: str) -> Any:
+        return _collection(name, collection, self._base_url)
 
-    # The SDK builds a resource's methods anew at each use, which is slow.
-    @cached_property
-    def _drive(self) -> Any:
-        return self._service("drive", "v3", "drive/v3")
 
-    @cached_property
-    def _files(self) -> Any:
-        return self._drive.files()
-
-    @cached_property
-    def _comments(self) -> Any:
-        return self._drive.comments()
-
-    @cached_property
-    def _documents(self) -> Any:
-        return self._service("docs", "v1", "docs").documents()
-
-    @cached_property
-    def _spreadsheets(self) -> Any:
-        return self._service("sheets", "v4", "sheets").spreadsheets()
+@lru_cache(maxsize=16)
+def _collection(api: str, name: str, base_url: str | None) -> Any:
+    """It only builds requests, and is kept because the SDK takes a fifth of a second to make one."""
+    version, path = _APIS[api]
+    options = {"api_endpoint": f"{base_url.rstrip('/')}/{path}/"} if base_url else None
+    # Without an `http`, the SDK would search the machine for credentials.
+    return getattr(build(api, version, http=httplib2.Http(), client_options=options, cache_discovery=False), name)()
 
 
 def _keys(items: Sequence[Item]) -> list[tuple[str, str | None]]:

@@ -47,11 +47,12 @@ def _sheet(client: Client, item: Item, settings: Settings) -> Document:
 
 def _slides(client: Client, item: Item, settings: Settings) -> Document:
     try:
-        return convert(client.export(item, PPTX), "office", settings)
+        with suppress(BadFileError):
+            return convert(client.export(item, PPTX), "office", settings)
     except RefusedError as error:
         if error.reason != "exportSizeLimitExceeded":
             raise
-    # Pictures count towards the size of an export, and plain text has none.
+    # Plain text has no pictures, which count towards the size of an export, and nothing that can be damaged.
     return convert(client.export(item, "text/plain"), "text", settings)
 
 

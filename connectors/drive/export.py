@@ -8,6 +8,7 @@ from connectors.drive.formats import HEAD, convert, format_of
 from connectors.drive.identity import Identities, Place
 from connectors.files.decoding import BadFileError
 from connectors.importer import ExportFile, ImportOptions, Skipped
+from nightwiki.model.cleaning import clean_text
 from nightwiki.model.record import Record
 
 _TAKEOUT_INDEX = "archive_browser.html"
@@ -18,7 +19,10 @@ class Earlier:
     """The documents that the ledger already holds."""
 
     places: Iterable[Place] = ()
-    text_of: Callable[[str], str | None] = lambda _: None
+    latest: Callable[[str], Record | None] = lambda _: None
+
+    def text_of(self, native_id: str) -> str | None:
+        return stored.text if (stored := self.latest(native_id)) else None
 
 
 def recognise(files: Sequence[ExportFile]) -> list[ExportFile]:
@@ -36,7 +40,11 @@ def read(
         except BadFileError as error:
             yield Skipped(file.origin, error.reason, fault=not isinstance(error, NoTextError))
         else:
-            yield _page(file, document, identities.place(file, document.text))
+            text = clean_text(document.text)
+            page = _page(file, document, identities.place(file, text))
+            stored = earlier.latest(page.id)
+            # A ZIP's times are rounded and have no zone, so a copy can seem older than its original.
+            yield page.model_copy(update={"at": max(page.at, stored.at)}) if stored and stored.text == text else page
 
 
 def _document(file: ExportFile, options: ImportOptions) -> Document:

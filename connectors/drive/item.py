@@ -20,7 +20,7 @@ _BY_TYPE: dict[str, Format] = {
 FIELDS = (
     "id,name,mimeType,parents,driveId,resourceKey,trashed,shared,inheritedPermissionsDisabled,createdTime,modifiedTime,"
     "version,md5Checksum,size,webViewLink,lastModifyingUser(displayName,emailAddress),"
-    "capabilities(canDownload,canComment),shortcutDetails(targetId,targetMimeType,targetResourceKey)"
+    "capabilities(canDownload,canComment),shortcutDetails"
 )
 
 

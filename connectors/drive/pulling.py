@@ -120,15 +120,11 @@ class Puller:
             yield Failure(item.id, f"{item.name}: {fault}")
         if seen and not changed and not self._may_have_comments(found, seen):
             return False
+        # Noted first, so that the content is not fetched again when only the comments fail.
+        now = Seen(shelf=found.shelf, parent=found.parent, signature=signature(found), active=edited, fault=fault)
+        self._state.files[item.id] = now
         commented = yield from self._comments(found)
-        self._state.files[item.id] = Seen(
-            shelf=found.shelf,
-            parent=found.parent,
-            signature=signature(found),
-            version=item.version,
-            active=max(edited, commented or edited),
-            fault=fault,
-        )
+        now.version, now.active = item.version, max(edited, commented or edited)
         return True
 
     def _may_have_comments(self, found: Found, seen: Seen) -> bool:

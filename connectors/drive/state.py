@@ -14,7 +14,8 @@ class Seen(BaseModel):
     shelf: str
     parent: str | None = None
     signature: str
-    version: str = ""
+    version: str | None = None
+    """Drive's counter when its comments were last read."""
     active: AwareDatetime
     """Its last edit or comment."""
     fault: str | None = None

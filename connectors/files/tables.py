@@ -47,7 +47,7 @@ def read_table(text: str) -> Table:
     else:
         separator = max(_SEPARATORS, key=lambda candidate: _regularity(text, candidate))
     rows, unclosed = _all_rows(text, separator)
-    if not rows:
+    if not rows or not text.strip(f"{_SEPARATORS} \n"):
         return Table((), (), unclosed=unclosed)
     start = header_position([row.cells for row in rows[:_SAMPLE_ROWS]])
     header = _fitted(rows[start].cells, 0)

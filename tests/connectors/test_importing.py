@@ -78,6 +78,7 @@ def test_documents_have_the_same_ids_however_they_come(make_home, tmp_path):
     }
     folder(tmp_path, wrapped | {"flat.zip": zipped(DOCS), "wrapped.zip": zipped(wrapped)})
     forms = [tmp_path / "Garden", tmp_path / "flat.zip", tmp_path / "wrapped.zip", folder(tmp_path / "parts", parts)]
+    os.utime(tmp_path / "Garden/README.md", (4e9, 4e9))
     together = make_home()
     for form in forms:
         alone = make_home()

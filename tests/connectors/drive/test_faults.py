@@ -99,6 +99,20 @@ def test_a_viewer_who_is_refused_comments_still_reads_the_file(world, nights):
     assert (list(nights.pull()), nights.report.failures) == ([doc], {})
 
 
+def test_when_only_comments_fail_only_they_are_asked_for_again(world, nights):
+    doc = world.doc("x")
+    world.comment(doc, "Said.")
+    world.fault = once("/comments", refusal(404, "notFound"))
+    assert (list(nights.pull(days=30)), list(nights.report.failures)) == ([doc], [doc])
+    assert (len(nights.pull()), nights.asked(f"documents/{doc}"), nights.report.failures) == (2, 0, {})
+
+
+def test_a_deck_whose_export_is_damaged_is_read_as_text(world, nights):
+    slides = world.add("Deck", SLIDES, world.team, {"a": "June"})
+    world.fault = once("/export", Reply(b"PK\x03\x04cut"))
+    assert nights.pull()[slides].text == "June"
+
+
 def test_a_redirect_is_not_followed(world, nights):
     doc = world.doc("x")
     with StandIn() as other:
