@@ -16,13 +16,12 @@ from nightwiki.ledger.schema import records
 from nightwiki.ledger.sources import load_source, save_source
 from nightwiki.ledger.versions import load_latest
 from nightwiki.model.change import Cause
-from nightwiki.model.cleaning import clean_text
+from nightwiki.model.cleaning import without_secrets
 from nightwiki.model.record import Record, record_key
 
 BATCH = 500
 FEW_DELETIONS = 20
 MOST_OF_A_SOURCE = 0.25
-_SECRET_NAMES = ("TOKEN", "KEY", "SECRET", "PASSWORD")
 
 
 @dataclass
@@ -48,17 +47,10 @@ def sync(
 
 def note_failure(home: Home, name: str, reason: str, now: datetime) -> SourceError:
     """Record why a source was not read, for `status` and the digest."""
-    reason = _without_secrets(reason, home.secrets)
+    reason = without_secrets(reason, home.secrets)
     with home.ledger.write() as connection:
         save_source(connection, load_source(connection, name).model_copy(update={"attempted": now, "error": reason}))
     return SourceError(reason)
-
-
-def _without_secrets(text: str, secrets: Mapping[str, str]) -> str:
-    for name, value in secrets.items():
-        if len(value) >= 8 and any(word in name.upper() for word in _SECRET_NAMES):
-            text = text.replace(value, "[secret]")
-    return clean_text(text)[:1000]
 
 
 @dataclass(frozen=True)
@@ -111,7 +103,7 @@ class _Sync:
         state, retry = ({}, ()) if self.backfill else (self.start.checkpoint, tuple(self.start.failures))
         for event in self.source.pull(Pull(since, until, bool(self.backfill), state, retry, sweep, self.known)):
             if isinstance(event, Failure):
-                self.report.failures[event.item] = _without_secrets(event.reason, self.home.secrets)
+                self.report.failures[event.item] = without_secrets(event.reason, self.home.secrets)
             elif isinstance(event, Checkpoint):
                 self._store(event.state)
             else:

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from nightwiki.home import Home
+from nightwiki.reading.embedding import embedder
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -24,6 +25,12 @@ def _is_loopback(host):
 def _refuse(host):
     if not _is_loopback(host.decode() if isinstance(host, bytes) else host):
         raise ConnectionRefusedError(f"tests may only connect to loopback, not {host}")
+
+
+def pytest_sessionstart(session):
+    """The one download, made before the guard is in place."""
+    if not hasattr(session.config, "workerinput"):
+        embedder().embed(["ready"])
 
 
 @pytest.fixture(autouse=True)

@@ -12,6 +12,7 @@ class ModelSettings(Section):
     base_url: str | None = None
     timeout: float = Field(300, gt=0)
     concurrency: int = Field(4, ge=1, le=256)
+    max_tokens: int = Field(16_000, ge=256, description="The longest reply.")
     budget_tokens: int | None = Field(None, gt=0, description="Per night.")
     budget_usd: float | None = Field(None, gt=0, description="Per night.")
     input_price: float | None = Field(None, ge=0, description="US dollars per million tokens.")

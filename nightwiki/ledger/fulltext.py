@@ -7,8 +7,9 @@ from typing import Any
 import sqlalchemy as sa
 
 _WORD = re.compile(r"[^\W_]+")
-_COMMON = frozenset(
-    ["a", "an", "and", "are", "as", "at", "be", "by", "can", "could", "did", "do", "does", "for", "from", "has", "have", "how", "i", "in", "is", "it", "its", "many", "much", "must", "of", "on", "or", "our", "s", "should", "that", "the", "their", "there", "this", "to", "was", "we", "were", "what", "when", "where", "which", "who", "whom", "whose", "why", "will", "with", "would"]
+_COMMON = re.compile(
+    "a|an|and|are|as|at|be|by|can|could|did|do|does|for|from|has|have|how|i|in|is|it|its|many|much|must|of|on|or|our|s"
+    "|should|that|the|their|there|this|to|was|we|were|what|when|where|which|who|whom|whose|why|will|with|would"
 )
 MOST_TERMS = 24
 
@@ -23,7 +24,7 @@ _SQLITE = """
 def search_terms(text: str) -> list[str]:
     """Only letters and digits, so that nothing a person types is taken for query syntax."""
     words = list(dict.fromkeys(_WORD.findall(text.lower())))
-    return ([word for word in words if word not in _COMMON] or words)[:MOST_TERMS]
+    return ([word for word in words if not _COMMON.fullmatch(word)] or words)[:MOST_TERMS]
 
 
 def matching(connection: sa.Connection, terms: Sequence[str], *, facts: bool, limit: int) -> Sequence[Any]:

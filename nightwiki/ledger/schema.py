@@ -61,6 +61,7 @@ authors = sa.Table(
     metadata,
     sa.Column("name", sa.Text, primary_key=True),
     sa.Column("email", sa.Text, primary_key=True),
+    sa.Column("record", sa.Text, primary_key=True, index=True),  # a live one that they wrote or were assigned
 )
 
 corrections = sa.Table(

@@ -1,6 +1,7 @@
 """A record as it may be stored: no secrets, and no characters that a database or a terminal chokes on."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from nightwiki.masking import mask_secrets
@@ -8,12 +9,21 @@ from nightwiki.model.record import Record
 
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 _LINE_END = re.compile(r"\r\n?")
+_SECRET_NAMES = ("TOKEN", "KEY", "SECRET", "PASSWORD")
 _IDENTITY = ("source", "site", "id", "parent")
 _CONTENT = ("author", "author_email", "container", "url", "title", "text", "fields", "aliases", "anchors", "reactions")
 
 
 def clean_text(text: str) -> str:
     return mask_secrets(_UNSTORABLE.sub("", _LINE_END.sub("\n", text)))
+
+
+def without_secrets(message: str, secrets: Mapping[str, str]) -> str:
+    """An error's text, fit to store. Our own tokens go whatever their shape."""
+    for name, value in secrets.items():
+        if len(value) >= 8 and any(word in name.upper() for word in _SECRET_NAMES):
+            message = message.replace(value, "[secret]")
+    return clean_text(message)[:1000]
 
 
 def clean_record(record: Record) -> Record:

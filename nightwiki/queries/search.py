@@ -102,7 +102,7 @@ def _relative(scores: dict[Any, float]) -> dict[Any, float]:
 
 def _best_clause(text: str, terms: Sequence[str]) -> str:
     stems = [term[: max(4, len(term) - 3)] for term in terms]
-    clauses = [clause.strip()[:MAX_QUOTE] for clause in _CLAUSE.findall(text)] if len(text) > 200 else []
+    clauses: list[str] = [clause.strip()[:MAX_QUOTE] for clause in _CLAUSE.findall(text)] if len(text) > 200 else []
     return max(clauses or [text.strip()[:MAX_QUOTE]], key=lambda c: sum(stem in c.casefold() for stem in stems))
 
 

@@ -4,8 +4,10 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, time
 
 from nightwiki.model.change import Cause, Change
-from nightwiki.model.fact import Conflict, Fact, Side
+from nightwiki.model.fact import Answer, Conflict, Fact, Side
 from nightwiki.values import same_value
+
+_WORDED = {"text", "choice", "yes-no"}
 
 
 def carry_over(before: Fact | None, after: Fact) -> Fact:
@@ -49,12 +51,17 @@ def _alike(old: Side, new: Side) -> bool:
 def _moved(before: Fact, after: Fact) -> bool:
     if before.status != after.status or len(before.answers) != len(after.answers):
         return True
-    for old, new in zip(before.answers, after.answers, strict=True):
-        # A model that reads a grown thread again may word the same answer differently.
-        reworded = old.valid_from == new.valid_from and new.value.type in {"text", "choice"} and not after.work
-        if not (reworded or same_value(old.value, new.value)):
-            return True
-    return False
+    if after.work:
+        return before.value != after.value
+    return not all(_same_answer(old, new) for old, new in zip(before.answers, after.answers, strict=True))
+
+
+def _same_answer(old: Answer, new: Answer) -> bool:
+    if old.value.type not in _WORDED and new.value.type not in _WORDED:
+        return same_value(old.value, new.value)
+    # A model that reads a grown thread again may word the same answer differently.
+    shared = {(c.record, c.at) for c in old.citations[:1]} & {(c.record, c.at) for c in new.citations}
+    return old.value.key == new.value.key or bool(shared) or any(c in old.citations for c in new.citations)
 
 
 def _start_of(night: date) -> datetime:

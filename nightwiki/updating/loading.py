@@ -46,7 +46,8 @@ def load_titles(connection: sa.Connection, names: Iterable[str]) -> dict[str, st
 
 
 def load_roster(connection: sa.Connection, settings: Settings) -> Roster:
-    return Roster(((name, email) for name, email in connection.execute(authors.select())), settings.people)
+    rows = connection.execute(sa.select(authors.c.name, authors.c.email).distinct())
+    return Roster(((name, email) for name, email in rows), settings.people)
 
 
 def _top_level(connection: sa.Connection, unit: Unit, zone: ZoneInfo) -> list[str]:

@@ -55,7 +55,7 @@ def sort_batch(connection: sa.Connection, batch: Sequence[Waiting], settings: Se
     touched += select_in(connection, sa.select(entries.c.record, entries.c.holder).distinct(), entries.c.record, work)
     touched += _relink(connection, list(work), versions)
     enqueue(connection, "read", dict.fromkeys(Waiting(unit, work[key].cause, work[key].at) for key, unit in touched))
-    _enrol(connection, [version for each in versions.values() for version in each], settings)
+    _enrol(connection, list(work), versions, settings)
 
     gone = [key for key in rows if key not in versions]
     replace_claims(connection, {key: work[key] for key in gone}, [], {})
@@ -90,19 +90,16 @@ def _relink(connection: sa.Connection, keys: list[str], versions: dict[str, list
     return [(known[alias], unit) for alias, unit in select_in(connection, mentions.select(), mentions.c.alias, known)]
 
 
-def _enrol(connection: sa.Connection, versions: list[Record], settings: Settings) -> None:
-    """Note new people, and read again what was read before their names meant anything."""
-    seen = {(version.author, version.author_email or "") for version in versions if version.author and not version.bot}
-    assignees = {ticket_field(version, "assignee") or "" for version in versions if version.fields}
-    seen |= {(name.strip(), "") for names in assignees for name in names.split(",") if name.strip()}
-    seen = {
-        (name[:200], email.casefold()[:300]) for name, email in seen if name_key(name) not in {"unassigned", "none"}
-    }
-    fresh = seen - {(name, email) for name, email in connection.execute(schema.authors.select())}
-    if not fresh:
+def _enrol(connection: sa.Connection, keys: list[str], versions: dict[str, list[Record]], settings: Settings) -> None:
+    """Note who these records name, and read again what was read while a name meant something else."""
+    table = schema.authors
+    seen = {(*person, key) for key, each in versions.items() for version in each for person in _people(version)}
+    stored = {(name, email, key) for name, email, key in select_in(connection, table.select(), table.c.record, keys)}
+    if seen == stored:
         return
     before = set(load_roster(connection, settings).people)
-    insert_missing(connection, schema.authors, [{"name": name, "email": email} for name, email in sorted(fresh)])
+    delete_in(connection, table.c.record, {key for _, _, key in stored - seen})
+    insert_missing(connection, table, [{"name": name, "email": email, "record": key} for name, email, key in seen])
     if moved := before ^ set(load_roster(connection, settings).people):
         names = Roster((alias, "") for person in moved for alias in person.aliases)
         entries = schema.search_entries
@@ -110,3 +107,11 @@ def _enrol(connection: sa.Connection, versions: list[Record], settings: Settings
         rows = connection.execute(query.execution_options(yield_per=5000))
         units = {unit for unit, context, text in rows if names.named_in(f"{context}\n{text}")}
         enqueue(connection, "read", (Waiting(unit, "reader") for unit in sorted(units)))
+
+
+def _people(version: Record) -> Iterator[tuple[str, str]]:
+    if version.author and not version.bot:
+        yield version.author[:200], (version.author_email or "").casefold()[:300]
+    for name in (ticket_field(version, "assignee") or "").split(","):
+        if name and name_key(name) not in {"", "unassigned", "none"}:
+            yield name.strip()[:200], ""

@@ -26,8 +26,10 @@ def upgrade() -> None:
         "authors",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("email", sa.Text(), nullable=False),
-        sa.PrimaryKeyConstraint("name", "email"),
+        sa.Column("record", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("name", "email", "record"),
     )
+    op.create_index("ix_authors_record", "authors", ["record"])
     op.create_table(
         "changes",
         sa.Column("sequence", sa.Integer(), nullable=False),
