@@ -8,10 +8,10 @@ from connectors.drive.document import Document
 from connectors.files.timestamps import AmbiguousDateError, parse_timestamps
 from nightwiki.config.settings import Settings
 
-_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n((?:[\w -]+:.*\n(?:[ \t#-].*\n|\n)*?)+?)---[ \t]*(?:\n|\Z)")
+_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(\w[\w -]*:.*\n(?:\w[\w -]*+:.*\n|[ \t#-].*\n|\n)*?)---[ \t]*(?:\n|\Z)")
 _FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,}(?!.*~))")
 _IMAGE_DEFINITION = re.compile(r"\[[^\]]{1,200}\]:\s*<?data:")
-_EMBEDDED_IMAGE = re.compile(r"!\[[^\]]{0,500}\](?:\(<?data:[^)]*\)|\[image\d+\])|<img\b[^<>]*\bdata:[^<>]*>")
+_EMBEDDED_IMAGE = re.compile(r"!\[[^\]]{0,500}\](?:\(<?data:[^()]*\)|\[image\d+\])|<img\b[^<>]*\bdata:[^<>]*>")
 _DATA_URI = re.compile(r"data:[\w/+.-]{1,80};base64,[\w+/=]+")
 _HEADING = re.compile(r"(#{1,6})(?:[ \t]+(.*))?")
 _HEADING_ANCHOR = re.compile(r" ?\{#[^{}]*\}$")

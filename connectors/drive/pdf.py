@@ -4,6 +4,7 @@ import io
 import logging
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -27,9 +28,8 @@ def from_pdf(data: bytes, settings: Settings) -> Document:
     reader = PdfReader(io.BytesIO(data))
     if reader.is_encrypted and reader.decrypt("") == PasswordType.NOT_DECRYPTED:
         raise BadFileError("protected by a password")
-    text = _LIGATURE.sub(
-        lambda match: unicodedata.normalize("NFKC", match[0]), "\n".join(page.extract_text() for page in reader.pages)
-    )
+    text = without_margins([page.extract_text() for page in reader.pages])
+    text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
     if not text.strip():
         raise NoTextError("a PDF with no text in it, such as a scan")
     document = Document(_unwrapped(text, dict(_headings(reader.outline, 1))))
@@ -41,6 +41,20 @@ def from_pdf(data: bytes, settings: Settings) -> Document:
             created = _zoned(about.creation_date, settings)
             document = replace(document, created=created, modified=_zoned(about.modification_date, settings) or created)
     return document
+
+
+def without_margins(pages: list[str]) -> str:
+    """Page numbers and running heads would land in the middle of sentences. A head is kept where it first appears."""
+    lines = [page.strip().split("\n") for page in pages]
+    edges = Counter(line for page in lines for line in {page[0], page[-1]})
+    heads = {line for line, count in edges.items() if count > max(2, len(pages) / 2)}
+    kept: list[str] = []
+    for number, page in enumerate(lines, 1):
+        folio = re.compile(rf"(?:page )?{number}(?: ?(?:of|/) ?\d+)?", re.IGNORECASE)
+        for place, line in enumerate(page):
+            if place not in (0, len(page) - 1) or not (folio.fullmatch(line) or (line in heads and line in kept)):
+                kept.append(line)
+    return "\n".join(kept)
 
 
 def _zoned(moment: datetime | None, settings: Settings) -> datetime | None:

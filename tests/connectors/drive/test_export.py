@@ -6,6 +6,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from connectors.drive import export
+from connectors.drive.pdf import without_margins
 from connectors.files.walking import export_files
 from connectors.importer import ImportOptions
 from tests.connectors.drive.made import deck, pdf, saved, workbook
@@ -43,6 +44,11 @@ def test_front_matter_gives_title_author_time_and_fields(read):
         {"tags": "a, b"},
         "Prune.",
     )
+
+
+def test_a_rule_above_a_list_is_not_front_matter(read):
+    text = "---\n" + "- Bed: roses\n" * 60 + "Done."
+    assert read("a.md", text).text == text
 
 
 def test_html_keeps_structure_and_drops_the_rest(read):
@@ -106,6 +112,11 @@ def test_a_pdf_is_unwrapped(read):
     page = read("download", pdf(lines, {"/Author": "Ana", "/ModDate": "D:20260504120000+02'00'"}, "When"))
     assert page.text == f"# When\n\n{lines[1]} 9 June.\n\nBring gloves."
     assert (page.author, page.at) == ("Ana", MAY)
+
+
+def test_page_numbers_and_running_heads_are_dropped():
+    pages = ["Plan\nWe open\n1", "Plan\non\n2\nJune\nPage 2 of 3", "Plan\nat\n9"]
+    assert without_margins(pages).split("\n") == ["Plan", "We open", "on", "2", "June", "at", "9"]
 
 
 @pytest.mark.parametrize("form", ["<v {0}>{1}</v>", "{0}: {1}"])
