@@ -52,10 +52,10 @@ def _rich(part: Payload, mrkdwn: Mrkdwn) -> str:
     elements = part.get("elements") or ()
     match part.get("type"):
         case "rich_text_list":
-            indent = "    " * min(part.get("indent") or 0, 8)
+            indent = "    " * min(int(part.get("indent") or 0), 8)
             return "\n".join(
                 indent + (f"{number}. " if part.get("style") == "ordered" else "- ") + _rich(item, mrkdwn).strip()
-                for number, item in enumerate(elements, (part.get("offset") or 0) + 1)
+                for number, item in enumerate(elements, int(part.get("offset") or 0) + 1)
             )
         case "rich_text_preformatted":
             return fenced("".join(leaf.get("text") or _leaf(leaf, mrkdwn) for leaf in elements))
