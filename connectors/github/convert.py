@@ -10,7 +10,7 @@ from nightwiki.model.record import Record
 
 Payload = Mapping[str, Any]
 
-MALFORMED = (KeyError, TypeError, ValueError, AttributeError)
+MALFORMED = (KeyError, TypeError, ValueError, AttributeError, OverflowError)
 """What converting an object of the wrong shape raises."""
 ISSUE_COMMENT, REVIEW, DIFF_COMMENT = "issuecomment-", "pullrequestreview-", "discussion_r"
 """The three kinds of comment, named as in their links."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
+from types import NoneType
 
 from pydantic import ValidationError
 
@@ -29,6 +30,7 @@ _NESTED = (
     *("comment_data", "comment_regular_data", "review_data"),
 )
 _DEEPEST = 3
+_SHAPES: dict[str, tuple[type, ...]] = {"number": (int, str), "title": (str,), "body": (str, NoneType)}
 
 Result = Record | Skipped
 
@@ -62,7 +64,8 @@ def read(files: Sequence[ExportFile], options: ImportOptions) -> Iterator[Result
 
 def _is_github(file: ExportFile) -> bool:
     head = decode(file.read(_HEAD))
-    if not head.lstrip().startswith(("{", "[")) or not _HINT.search(head):
+    named = file.path.suffix.lower() in (".json", ".jsonl", ".ndjson")
+    if not (named or head.lstrip().startswith(("{", "["))) or not _HINT.search(head):
         return False
     first = list(islice(entries(head), 20))
     if file.size > _HEAD and not (first and first[0].value):
@@ -102,6 +105,8 @@ def _results(item: Payload, where: str, options: ImportOptions) -> Iterator[Resu
         )
     elif repository.is_at(options.settings.wiki.remote):
         yield Skipped(where, "from the wiki's own repository", fault=False)
+    elif wrong := [key for key, shape in _SHAPES.items() if not isinstance(item.get(key, ""), shape)]:
+        yield Skipped(where, f"a GitHub item without a valid `{wrong[0]}`")
     elif "html_url" in item:
         yield _attempt(partial(_from_rest, repository, item), where)
     else:

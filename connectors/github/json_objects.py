@@ -9,10 +9,12 @@ from typing import Any
 from connectors.files.decoding import parse_json
 
 MOST_FAULTS = 50
-_BETWEEN = re.compile(r"[\s,\[\]\ufeff\x1a]*")
+# Besides brackets: a code fence or a comment line that came along when the JSON was pasted.
+_BETWEEN = re.compile(r"(?:[\s,\[\]\ufeff\x1a]+|(?:```|//|#)[^\n]*)*+")
 _FIRST_KEY = re.compile(r'\{\s*("\w+")')
 _HALF_EMOJI = re.compile(r"\\u[dD][89a-fA-F]")
-_DECODER = json.JSONDecoder(strict=False)
+# Data frames write the id 12 as 12.0.
+_DECODER = json.JSONDecoder(strict=False, parse_float=lambda text: float(text) if text[-2:] != ".0" else int(text[:-2]))
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ _UNANSWERED = re.compile(r"^### [^\n]+\n+_No response_[ \t]*$", re.M)
 
 def visible(body: str | None) -> str:
     """Without a template's hidden comments and a form's unanswered questions. Code is left alone."""
-    text = (body or "").replace("\r\n", "\n").replace("\r", "\n")
+    text = (body or "").replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
     shown = _UNANSWERED.sub("", _without_comments(text))
     return (shown if shown == text else re.sub(r"\n(?:[ \t]*\n){2,}", "\n\n", shown)).lstrip("\n").rstrip()
 

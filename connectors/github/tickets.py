@@ -23,19 +23,22 @@ class Tickets:
 
     def changed(self) -> Iterator[Event]:
         visit = self.visit
-        if visit.held and not visit.request.backfill:
-            self._find_edited_comments()
+        refusal = None
+        try:
+            if visit.held and not visit.request.backfill:
+                self._find_edited_comments()
+        except RefusedError as error:
+            refusal = error
         for issue in self._updated():
             yield from self.read(issue)
-        yield from self.remaining()
+        for number in sorted(self.stale - self.done):
+            yield from guarded(self.item(number), self._fetched(number))
+        if refusal:
+            raise refusal  # only now, so that the rest is stored and the same span is read again
 
     def read(self, issue: Payload) -> Iterator[Event]:
         if (number := int(issue["number"])) not in self.done:
             yield from guarded(self.item(number), self._events(issue))
-
-    def remaining(self) -> Iterator[Event]:
-        for number in sorted(self.stale - self.done):
-            yield from guarded(self.item(number), self._fetched(number))
 
     def item(self, number: int) -> str:
         return f"{self.visit.admitted.name}#{number}"

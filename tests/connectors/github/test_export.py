@@ -77,8 +77,9 @@ ONE, TWO = (json.dumps(issue(number), ensure_ascii=False) for number in (1, 2))
         f"{ONE}\n\n{TWO}\n".encode("cp1252"),
         f"[{ONE},]\n".encode("utf-8-sig") + TWO.encode("utf-8-sig"),
         f'{{"total_count": 2, "items": [{ONE}, {TWO}]}}'.encode(),
+        f"```json\n// saved today\n{ONE}\n{TWO}\n```".replace(": 1,", ": 1.0,").encode(),
     ],
-    ids=["pages", "slurped", "lines", "joined files", "search"],
+    ids=["pages", "slurped", "lines", "joined files", "search", "pasted"],
 )
 def test_every_way_of_saving_gives_the_same_records(load, content):
     assert load(content) == load([issue(1), issue(2)])

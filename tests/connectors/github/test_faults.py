@@ -112,3 +112,16 @@ def test_doctor_recognises_single_sign_on_and_a_web_address(world, home):
     assert "Configure SSO" in faults(home)[0][1]
     world.fault = lambda request: Reply(b"<html>Sign in</html>")
     assert "/api/v3" in faults(home)[0][0]
+
+
+def test_a_failing_list_of_comments_holds_up_only_the_edits(world, home):
+    comment = world.add("comment", world.add("issue"))
+    night(world, home)
+    world.change(comment)
+    new = world.add("issue")
+    world.fault = lambda request: refusal(404, "Not Found") if request.path.endswith("issues/comments") else None
+    assert list(night(world, home).failures) == ["acme/billing: issues"]
+    assert new.body in texts(home)
+    world.fault = lambda request: None
+    night(world, home)
+    assert texts(home) == sorted(world.texts())
