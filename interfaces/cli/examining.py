@@ -1,0 +1,103 @@
+"""What `doctor` checks."""
+
+import os
+import shlex
+import shutil
+import subprocess
+from collections.abc import Iterator
+from datetime import datetime
+
+from connectors.registry import configured_sources, open_source
+from connectors.source import Finding
+from nightwiki.errors import NightwikiError
+from nightwiki.home import CONFIG, Home
+from nightwiki.model.cleaning import without_secrets
+
+REMOTE_SECONDS = 30
+
+
+def examine(home: Home) -> Iterator[tuple[str, Finding]]:
+    """Each finding with the part that it is about. One part's failure does not stop the others."""
+    parts = {"settings": _settings(home), "ledger": _ledger(home), "git": _git(home), "reader": _reader(home)}
+    for part, findings in [
+        *parts.items(),
+        *((name, _source(home, name)) for name in configured_sources(home.settings)),
+    ]:
+        for finding in _guarded(findings):
+            what, remedy = (without_secrets(text, home.secrets) for text in (finding.what, finding.remedy))
+            yield part, Finding(finding.ok, what, remedy)
+
+
+def _guarded(findings: Iterator[Finding]) -> Iterator[Finding]:
+    try:
+        yield from findings
+    except NightwikiError as error:
+        unset = str(error).endswith("is not set")
+        yield Finding(False, str(error), "Put it in the home's .env, or in the environment." if unset else "")
+    except Exception as error:
+        yield Finding(False, f"{type(error).__name__}: {error}")
+
+
+def _settings(home: Home) -> Iterator[Finding]:
+    settings = home.settings
+    sources = ", ".join(configured_sources(settings)) or "none, so only imports are read"
+    yield Finding(True, f"{CONFIG} is valid. Time zone: {settings.timezone}. Live sources: {sources}")
+    if settings.night.start > datetime.now(settings.zone).date():
+        yield Finding(False, f"[night] start, {settings.night.start}, has not come yet", "Set it to an earlier day.")
+    env = home.path / ".env"
+    if os.name == "posix" and env.exists() and env.stat().st_mode & 0o077:
+        yield Finding(False, "other users of this machine can read .env", f"Run: chmod 600 {shlex.quote(str(env))}")
+
+
+def _ledger(home: Home) -> Iterator[Finding]:
+    with home.ledger.write() as connection:
+        verdict = connection.exec_driver_sql("PRAGMA quick_check(1)").scalar()
+    if verdict == "ok":
+        yield Finding(True, f"{home.ledger.path} is sound")
+    else:
+        yield Finding(False, f"{home.ledger.path} is damaged: {verdict}", "Restore it from a backup.")
+
+
+def _git(home: Home) -> Iterator[Finding]:
+    if not shutil.which("git"):
+        yield Finding(
+            False, "git is not installed", "Install it from https://git-scm.com, or with your package manager."
+        )
+        return
+    yield Finding(True, _run_git(home, "--version").stdout.strip())
+    if remote := home.settings.wiki.remote:
+        listed = _run_git(home, "ls-remote", "--heads", "--", remote)
+        if listed.returncode:
+            reason = next(iter(listed.stderr.strip().splitlines()), "")
+            remedy = "Create the repository, and give this machine's user a key that can push to it."
+            yield Finding(False, f"[wiki] remote cannot be read: {reason}", remedy)
+        else:
+            yield Finding(True, "[wiki] remote can be read")
+
+
+def _run_git(home: Home, *words: str) -> subprocess.CompletedProcess[str]:
+    try:
+        return subprocess.run(
+            ["git", *words],
+            cwd=home.wiki if home.wiki.is_dir() else home.path,
+            env=os.environ | {"GIT_TERMINAL_PROMPT": "0"},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=REMOTE_SECONDS,
+            start_new_session=True,  # without a terminal, as at night, so that ssh cannot ask for a password
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        raise NightwikiError(f"git {words[0]} gave no answer in {REMOTE_SECONDS} seconds") from None
+
+
+def _reader(home: Home) -> Iterator[Finding]:
+    from nightwiki.reading.remote.checks import check_model
+
+    yield Finding(*check_model(home))
+
+
+def _source(home: Home, name: str) -> Iterator[Finding]:
+    yield from open_source(home, name).check()

@@ -1,0 +1,30 @@
+"""All that Dagster knows. Partitions, times and third-party sources come from the home."""
+
+import dagster as dg
+
+from assets.knowledge import claims_asset, facts
+from assets.resources import HomeResource, lease
+from assets.sources import source_assets
+from assets.wiki import staged_wiki, verified, wiki
+from nightwiki.home import Home
+from orchestration.jobs import pull, update
+from orchestration.schedules import nightly_schedule
+from orchestration.sensors import work_waiting
+
+
+def build_definitions(home: Home) -> dg.Definitions:
+    sources = source_assets(home.settings)
+    return dg.Definitions(
+        assets=[*sources, claims_asset(sources), facts, staged_wiki, wiki],
+        asset_checks=[verified],
+        jobs=[pull, update],
+        schedules=[nightly_schedule(home.settings)],
+        sensors=[work_waiting],
+        resources={"home": HomeResource(path=str(home.path)), "lease": lease},
+    )
+
+
+@dg.definitions
+def defs() -> dg.Definitions:
+    """Of the home that `NIGHTWIKI_HOME` names."""
+    return build_definitions(Home.open())
