@@ -207,6 +207,13 @@ subjects = sa.Table(
     sa.Column("kind", sa.Text, nullable=False),
 )
 
+pages = sa.Table(
+    "pages",
+    metadata,
+    sa.Column("path", sa.Text, primary_key=True),
+    sa.Column("body", sa.Text, nullable=False),  # an outline of the page as it was last committed
+)
+
 changes = sa.Table(
     "changes",
     metadata,

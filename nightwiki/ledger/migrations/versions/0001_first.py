@@ -121,6 +121,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("day"),
     )
     op.create_table(
+        "pages",
+        sa.Column("path", sa.Text(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("path"),
+    )
+    op.create_table(
         "pairs",
         sa.Column("key", sa.Text(), nullable=False),
         sa.Column("same", sa.Boolean(), nullable=False),

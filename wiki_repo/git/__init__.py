@@ -1,0 +1,1 @@
+"""The wiki's repository and its remote, through the `git` program."""

@@ -1,0 +1,89 @@
+"""A knowledge page: what a colleague would want to know of one subject, at a readable length."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Generic, TypeVar
+
+from nightwiki.model.fact import Conflict, Fact, Subject
+from nightwiki.model.value import ValueType
+from wiki_repo.pages.atlas import Setting
+from wiki_repo.pages.conflicts import by_urgency
+from wiki_repo.pages.outline import people_in, stands, weight
+from wiki_repo.pages.paths import CONFLICTS, notes_path
+from wiki_repo.pages.sheet import Sheet, Style
+
+T = TypeVar("T")
+MOST_CONFLICTS = 8
+MOST_FACTS = 50
+MOST_IN_SECTION = 15
+UNGROUPED = 10
+_GROUPS: dict[ValueType, str] = {
+    "date": "Dates and times",
+    "time": "Dates and times",
+    "number": "Numbers",
+    "version": "Versions",
+}
+_OTHER = "Other"
+_WORK_ORDER = ("blocker", "request", "commitment")
+
+
+@dataclass(frozen=True)
+class Section(Generic[T]):
+    shown: Sequence[T]
+    more: int
+
+
+def knowledge_page(
+    subject: Subject, facts: Sequence[Fact], conflicts: Sequence[Conflict], setting: Setting, style: Style
+) -> str:
+    """`facts` are those filed under the subject and, for a person, those that name them."""
+    live = sorted(filter(stands, facts), key=lambda fact: (-weight(fact.mentions, fact.reinforced), int(fact.id[1:])))
+    settled = [fact for fact in live if fact.status == "current" and not fact.work]
+    owners, rest = _divide(settled, lambda fact: bool(people_in(fact)))
+    decisions, plain = _divide(rest, lambda fact: fact.answers[0].stance != "states" and not fact.replaced)
+    changed = [fact for fact in settled if fact.replaced]
+    current = _first(plain, MOST_FACTS)
+    updated = max((fact.reinforced for fact in live), default=None)
+    return Sheet(subject.page, style).render(
+        "knowledge",
+        subject=subject,
+        setting=setting,
+        updated=updated and updated.astimezone(style.zone).date(),
+        conflicts=_first(by_urgency(conflicts), MOST_CONFLICTS),
+        current=current,
+        groups=_grouped(current.shown),
+        decisions=_first(_newest_first(decisions)),
+        changed=_first(_newest_first(changed)),
+        owners=_first(owners),
+        work=_first(sorted((fact for fact in live if fact.work), key=_pressing)),
+        notes=notes_path(subject.page) if any(fact.id not in setting.elsewhere for fact in facts) else None,
+        all_conflicts=CONFLICTS,
+    )
+
+
+def _first(items: Sequence[T], most: int = MOST_IN_SECTION) -> Section[T]:
+    return Section(items[:most], len(items[most:]))
+
+
+def _divide(facts: Sequence[Fact], test: Callable[[Fact], bool]) -> tuple[list[Fact], list[Fact]]:
+    return [fact for fact in facts if test(fact)], [fact for fact in facts if not test(fact)]
+
+
+def _newest_first(facts: Sequence[Fact]) -> list[Fact]:
+    return sorted(facts, key=lambda fact: fact.valid_from, reverse=True)
+
+
+def _pressing(fact: Fact) -> tuple[int, float, date]:
+    assert fact.work
+    return _WORK_ORDER.index(fact.work.kind), -fact.reinforced.timestamp(), fact.work.due or date.max
+
+
+def _grouped(facts: Sequence[Fact]) -> list[tuple[str, Sequence[Fact]]]:
+    groups: dict[str, list[Fact]] = defaultdict(list)
+    for fact in facts:
+        groups[_GROUPS.get(fact.answers[0].value.type, _OTHER)].append(fact)
+    if len(facts) <= UNGROUPED or len(groups) == 1:
+        return [("", facts)]
+    return [(name, groups[name]) for name in dict.fromkeys([*_GROUPS.values(), _OTHER]) if name in groups]
