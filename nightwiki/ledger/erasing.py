@@ -46,6 +46,9 @@ def scrub(connection: sa.Connection, keys: Iterable[str]) -> None:
         return [name for name, text in rows if not names.isdisjoint(_JSON_STRING.findall(text))]
 
     facts = quoting(schema.facts.c.id, schema.facts.c.body)
+    # A fact that was withdrawn long ago has no claim left to touch the notes that still quote it.
+    filed = select_in(connection, sa.select(schema.facts.c.subject), schema.facts.c.id, facts)
+    enqueue(connection, "page", [Waiting(f"subject:{name}", "source") for name in {name for (name,) in filed}])
     delete_in(connection, schema.facts.c.id, facts)
     delete_in(connection, schema.search_entries.c.holder, facts)
     delete_in(connection, schema.search_entries.c.record, erased)
