@@ -52,7 +52,8 @@ def commit_manifest(home: Home, repository: Repository, manifest: Manifest, nigh
     edited = [path for path in paths if (parts := parts_of(repository, path)).generated and parts.edited]
     kept = _save_edits(repository, staged.written, sequence)
     with home.ledger.write() as connection:
-        save_position(connection, replace(load_position(connection), head=None))
+        before = load_position(connection)
+        save_position(connection, replace(before, head=None, begun=sorted({*before.begun, *staged.written})))
     for path in staged.written:
         put_page(repository, path, staged_text(home, path) or "")
     for path in staged.removed:

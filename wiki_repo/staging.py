@@ -19,6 +19,7 @@ from wiki_repo.rendering import Renderer
 from wiki_repo.state import Position, layout_of, load_outlines, load_position, take_work, waiting_pages
 
 _MANIFEST = "manifest.json"
+_NIGHTLY = f"--grep=^{NIGHT_TRAILER}: "
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,8 +63,8 @@ def stage(home: Home, repository: Repository) -> Manifest | None:
         overviews = renderer.overviews(digests)
         written += _write(home, repository, overviews.items(), uncommitted)[1]
         wanted = {*overviews, *chain.from_iterable(outline.files for outline in renderer.outlines.values())}
-        earlier = {*owners, *position.overviews}
-        strays = {path for path in repository.pages() if _is_ours(repository, path)} if everything else set()
+        earlier = {*owners, *position.overviews, *position.begun}
+        strays = _strays(repository, earlier | wanted) if everything else set()
         left = [p for p in (earlier | strays) - wanted if p in uncommitted or parts_of(repository, p).generated]
         staged = Staged(rendered + len(overviews), sorted(written), sorted(left))
         changes = changes_after(connection, position.sequence)
@@ -94,7 +95,7 @@ def in_step(home: Home, repository: Repository, position: Position) -> bool:
         return False
     if repository.head() == position.head:
         return True
-    later = ("rev-list", "-1", f"--grep=^{NIGHT_TRAILER}: ", f"{position.head}..HEAD")
+    later = ("rev-list", "-1", _NIGHTLY, f"{position.head}..HEAD")
     return repository.contains(position.head) and not repository.git(*later)
 
 
@@ -125,9 +126,12 @@ def _disturbed(repository: Repository, position: Position) -> set[str]:
     return uncommitted | {path for path in committed if parts_of(repository, path).edited}
 
 
-def _is_ours(repository: Repository, path: str) -> bool:
-    """A page that someone copied and changed is theirs."""
-    return path.startswith(("knowledge/", "notes/", "conflicts/", "digests/")) and not parts_of(repository, path).edited
+def _strays(repository: Repository, accounted: set[str]) -> set[str]:
+    """Pages that we committed and the ledger does not know of. A person's copy of a page is not one."""
+    unknown = {path for path in repository.pages() if path not in accounted and parts_of(repository, path).generated}
+    if not unknown or not repository.head():
+        return set()
+    return unknown.intersection(repository.git.names("log", "-z", "--format=", "--name-only", "--no-renames", _NIGHTLY))
 
 
 def _write(

@@ -31,6 +31,8 @@ class Position:
     """The generated files that belong to no subject."""
     digests: str = ""
     """A fingerprint of those that the index lists."""
+    begun: list[str] = field(default_factory=list)
+    """The files that a killed commit may have written."""
 
 
 def load_position(connection: sa.Connection) -> Position:
