@@ -1,6 +1,6 @@
-"""A linear classifier over a sentence's embedding and its words. `training/` makes the weights."""
+"""The trained classifiers, in numpy. `training/` makes their weights."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -16,6 +16,8 @@ WEIGHTS = Path(__file__).parent / "weights"
 
 @dataclass(frozen=True)
 class Classifier:
+    """Linear, over a sentence's embedding and its words."""
+
     labels: tuple[str, ...]
     terms: dict[str, int]
     by_term: Vectors
@@ -41,3 +43,24 @@ def sentence_terms(text: str, where: str = "") -> set[str]:
     words = tokens(text)
     pairs = (f"{a} {b}" for a, b in pairwise(("^", *words, "$")))
     return {*words, *pairs, f"in:{where}", f"length:{min(len(words) // 3, 6)}"}
+
+
+@dataclass(frozen=True)
+class Network:
+    """One hidden layer, which gives the log-odds of yes."""
+
+    hidden: Vectors
+    hidden_bias: Vectors
+    output: Vectors
+    output_bias: Vectors
+
+    def odds(self, features: Sequence[float]) -> float:
+        layer = np.maximum(np.array(features) @ self.hidden + self.hidden_bias, 0)
+        # Rounded, so that the last bits of a processor's arithmetic order no links.
+        return round(float(layer @ self.output + self.output_bias[0]), 3)
+
+
+@cache
+def load_network(name: str) -> Network:
+    with np.load(WEIGHTS / f"{name}.npz", allow_pickle=False) as stored:
+        return Network(**{key: stored[key] for key in stored.files})

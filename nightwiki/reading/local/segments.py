@@ -45,6 +45,11 @@ class Segment:
     ticked: bool | None = None
     """The state of its checkbox, if it has one."""
 
+    @property
+    def words(self) -> str:
+        """The text, of the same length, with straight apostrophes."""
+        return self.text.replace("’", "'")
+
 
 def split_part(index: int, part: Part, table_header: str = "") -> Iterator[Segment]:
     if part.role == "field":

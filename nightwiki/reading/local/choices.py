@@ -1,0 +1,77 @@
+"""Answers in words: a named choice, yes or no, or the sentence itself."""
+
+import re
+from collections.abc import Sequence
+
+from nightwiki.model.passage import Person
+from nightwiki.model.value import Value
+from nightwiki.reading.local.answer import Answer, Span
+from nightwiki.reading.local.clauses import clause_around
+from nightwiki.reading.local.lexicon import FILLERS
+from nightwiki.reading.local.owners import names_in
+from nightwiki.reading.local.segments import Segment
+from nightwiki.reading.local.words import cue, plain
+from nightwiki.values.days import MONTHS
+
+_NAME = re.compile(r"[\w.+-]+@[\w-]+\.[\w.]*\w|(?<![\w'@#/.-])[A-Z][a-z]+\w*(?: [A-Z]\w+){0,2}(?![\w'/-])")
+_DAY = cue(r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:days?)?")
+_GAP = r"[ *`\"“]+\Z"
+_CHOSEN = cue(
+    rf"""(?:through|via|us(?:e|es|ing)|(?:go|going|went|sign\w*|stay\w*|stick\w*|are|is) with|\w+ed (?:by|on|at|in|with)
+    |(?:run|runs|live|lives|held|be) (?:on|at|in)|(?:switch|mov|migrat|shift|chang|renam|writ|sen)\w*(?: \S+){{0,4}}? to
+    |chose|chosen|picked|selected|adopt\w*|called|named|labell?ed|is|is now|will be|in favou?r of)(?={_GAP}){_GAP}"""
+)
+_FORMER = cue(
+    rf"(?:from|instead of|rather than|in place of|not|drop\w*|ditch\w*|replac\w+|off|leav\w+)(?={_GAP}){_GAP}"
+)
+_ACTS = re.compile(r" (?:will|is now|is our|is the|are our|replaces|takes|provides|supplies|hosts|handles)\b")
+_YES = cue(r"yes|enabled|allowed|supported|required|included|true")
+_NO = cue(r"no|disabled|not (?:allowed|supported|required|included)|false")
+NEGATION = cue(r"no|not|never|cannot|nothing|nobody|none|\w+n't")
+
+
+def find_choice(segment: Segment, people: Sequence[Person]) -> Answer | None:
+    text = segment.words
+    persons = [span for span, _ in names_in(text, people)]
+    names = [
+        name.span()
+        for name in _NAME.finditer(text, segment.body)
+        if _is_a_name(name[0]) and not any(start < name.end() and name.start() < end for start, end in persons)
+    ]
+    if segment.body and len(names) == 1 and plain(text[segment.body :]).rstrip(".") == text[slice(*names[0])]:
+        return Answer(_choice(text, names[0]), names[0], (0, len(text)), weak=segment.form == "cell")
+    former = [span for span in names if _FORMER.search(text, 0, span[0])]
+    chosen = [
+        span
+        for span in names
+        if span not in former and (_CHOSEN.search(text, 0, span[0]) or (span[0] and _ACTS.match(text, span[1])))
+    ]
+    if not chosen or re.match(r",? (?:and|or) [A-Z]|, [A-Z]", text[chosen[0][1] :]):
+        return None
+    span, old = chosen[0], _choice(text, former[0]) if former else None
+    clause = (0, len(text)) if old else clause_around(segment, span)
+    return Answer(_choice(text, span), span, clause, tuple(former), old)
+
+
+def find_wording(segment: Segment) -> Answer:
+    """Yes or no where the segment says whether something is allowed, and else its own words."""
+    text = segment.words
+    whole, body = (0, len(text)), plain(text[segment.body :]).rstrip(".")
+    if segment.body and (_YES.fullmatch(body) or _NO.fullmatch(body)):
+        return Answer(_yes_or_no(not _NO.fullmatch(body)), (segment.body, len(text)), whole)
+    return Answer(Value("text", plain(text).casefold().rstrip(".!"), plain(text)), (0, 0), whole)
+
+
+def _is_a_name(name: str) -> bool:
+    first = name.split()[0].casefold()
+    return first not in FILLERS and first not in MONTHS and not _DAY.fullmatch(first)
+
+
+def _choice(text: str, span: Span) -> Value:
+    name = text[slice(*span)]
+    return Value("choice", name.casefold(), name)
+
+
+def _yes_or_no(yes: bool) -> Value:
+    word = "yes" if yes else "no"
+    return Value("yes-no", word, word)

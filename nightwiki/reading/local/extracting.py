@@ -1,0 +1,154 @@
+"""One passage's claims and rejections."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from nightwiki.config.team import ProjectSettings
+from nightwiki.model.claim import CLOSED, MAX_QUOTE, OPEN, Assertion, Draft, Quote, Reading, Rejection, Stance
+from nightwiki.model.passage import Passage
+from nightwiki.reading.embedding import Embedder
+from nightwiki.reading.local import admission, wording
+from nightwiki.reading.local.admission import Refused
+from nightwiki.reading.local.answer import Answer
+from nightwiki.reading.local.choices import find_choice, find_wording
+from nightwiki.reading.local.figures import find_figures
+from nightwiki.reading.local.frames import OWN_FIELD, Frame, frame_answer
+from nightwiki.reading.local.owners import find_handover, find_owners
+from nightwiki.reading.local.replies import Talk
+from nightwiki.reading.local.sentences import Sentence, read_sentences
+from nightwiki.reading.local.stances import stance_of
+from nightwiki.reading.local.subjects import subject_of
+from nightwiki.reading.local.vetoes import qualifiers_in
+from nightwiki.reading.local.words import naming_words
+from nightwiki.reading.local.work import closing_reply, find_work
+from nightwiki.values import Clock
+
+_STAMPS = ("creat", "updat", "edit", "resolved", "closed", "merged", "modif", "viewed")
+
+
+def read_passage(passage: Passage, embedder: Embedder, projects: Sequence[ProjectSettings]) -> Reading:
+    extraction = _Extraction(Talk(passage, read_sentences(passage, embedder), embedder), projects)
+    found = [each for sentence in extraction.talk.sentences for each in extraction.read(sentence)]
+    return Reading(
+        tuple(each for each in found if isinstance(each, Draft)),
+        tuple(dict.fromkeys(each for each in found if isinstance(each, Rejection))),
+    )
+
+
+@dataclass(frozen=True)
+class _Extraction:
+    talk: Talk
+    projects: Sequence[ProjectSettings]
+
+    def read(self, sentence: Sentence) -> Iterator[Draft | Rejection]:
+        if not sentence.text or sentence.segment.form == "title":
+            return
+        if admission.is_personal(sentence):
+            yield _rejection(sentence, admission.PERSONAL)
+            return
+        work = list(self._work(sentence))
+        yield from work
+        promised = any(draft.says.value == OPEN for draft in work)
+        for answer in self._answers(sentence):
+            if not (promised and answer.value.type == "text"):
+                yield self._admit(sentence, replace(answer, weak=answer.weak or promised))
+
+    def _answers(self, sentence: Sentence) -> list[Answer]:
+        passage, segment, part = self.talk.passage, sentence.segment, sentence.part
+        if segment.form == "field" and any(stamp in segment.label.casefold() for stamp in _STAMPS):
+            return []
+        speaker = part.author if part.kind == "message" else None
+        typed = find_figures(segment, Clock(part.at, passage.date_order))
+        typed += find_owners(segment, passage.people, speaker)
+        if speaker and (handover := find_handover(segment, passage.people)):
+            return [handover]
+        if segment.form == "field" and passage.shape == "ticket":
+            return [each for each in typed if each.value.type == "date" or OWN_FIELD.fullmatch(segment.label)]
+        if typed:
+            return typed
+        worded = find_choice(segment, passage.people) or find_wording(segment)
+        return [worded] if segment.form == "sentence" or worded.value.type != "text" else []
+
+    def _admit(self, sentence: Sentence, answer: Answer) -> Draft | Rejection:
+        value = answer.value
+        asked_of = value.text if value.type == "person" and answer.changes and answer.weak else None
+        if asked_of or sentence.chance("proposal") > 0.45:
+            support = self.talk.acceptance(sentence, asked_of)
+            if support is None:
+                return _rejection(sentence, admission.UNACCEPTED)
+            weak = value.type == "text" or (answer.weak and not asked_of)
+            if value.type == "text" and (sentence.where != "chat" or len(naming_words(sentence.text)) < 3):
+                return _rejection(sentence, Refused("not lasting", "It settles a detail of one piece of work."))
+            return self._draft(sentence, answer, "changes", alone=not weak or value.type == "text", support=support)
+        verdict = admission.weigh(self.talk.passage, sentence, answer)
+        if isinstance(verdict, Refused):
+            return _rejection(sentence, verdict)
+        return self._draft(sentence, answer, stance_of(sentence, answer), alone=verdict)
+
+    def _draft(
+        self,
+        sentence: Sentence,
+        answer: Answer,
+        stance: Stance,
+        *,
+        alone: bool,
+        support: tuple[Quote, ...] | None = None,
+    ) -> Draft:
+        """`support` is None unless the sentence is an accepted proposal."""
+        passage, segment = self.talk.passage, sentence.segment
+        frame = self._frame(sentence, answer)
+        statement = wording.state(passage, segment, answer, frame)
+        if support is not None and answer.value.type != "person":
+            statement = wording.agreed(statement)
+        question = wording.ask(passage, segment, answer, frame)
+        says = self._assertion(sentence, frame, question, statement, answer)
+        says = replace(says, stance=stance, provisional=not alone or not naming_words(frame.gist))
+        return Draft(_quote(sentence, answer), says, support or ())
+
+    def _work(self, sentence: Sentence) -> Iterator[Draft]:
+        if not (item := find_work(self.talk, sentence)):
+            return
+        passage, segment = self.talk.passage, sentence.segment
+        answer = Answer(CLOSED if item.ended else OPEN, (0, 0), (0, len(segment.text)))
+        frame = self._frame(sentence, answer)
+        statement = wording.state_work(passage, segment, frame)
+        says = self._assertion(sentence, frame, wording.shorten(statement, wording.LABEL_WORDS), statement, answer)
+        says = replace(says, pool="work", work=item.work, provisional=item.ended)
+        yield Draft(_quote(sentence, answer), says)
+        if not item.ended and (reply := closing_reply(self.talk, sentence, item.work)):
+            yield Draft(Quote(reply.segment.part, reply.segment.text), replace(says, value=CLOSED, provisional=True))
+
+    def _frame(self, sentence: Sentence, answer: Answer) -> Frame:
+        asked = self.talk.question_above(sentence)
+        threaded = self.talk.passage.shape == "thread" and sentence.segment.part > 0
+        root = " ".join(each.text for each in self.talk.of_part(0)) if threaded else ""
+        return frame_answer(self.talk.passage, sentence.segment, answer, asked.text if asked else "", root)
+
+    def _assertion(self, sentence: Sentence, frame: Frame, question: str, statement: str, answer: Answer) -> Assertion:
+        subject, kind = subject_of(self.talk.passage, frame.focus, self.projects)
+        traits = {"focus": frame.focus, "near": frame.near, "far": frame.far}
+        return Assertion(
+            subject,
+            question,
+            statement,
+            answer.value,
+            frame.gist,
+            pool=answer.value.type,
+            subject_kind=kind,
+            qualifiers=qualifiers_in(frame.focus),
+            replaces=answer.replaces,
+            traits=traits | {"where": sentence.where, "form": sentence.segment.form},
+        )
+
+
+def _quote(sentence: Sentence, answer: Answer) -> Quote:
+    start, end = answer.clause
+    text = sentence.segment.text
+    if end - start > MAX_QUOTE:
+        start = text.find(" ", max(start, answer.span[0] - MAX_QUOTE // 2)) + 1 if answer.span[0] > 200 else start
+        end = text.rfind(" ", start, start + MAX_QUOTE)
+    return Quote(sentence.segment.part, text[start:end].strip())
+
+
+def _rejection(sentence: Sentence, refused: Refused) -> Rejection:
+    return Rejection(Quote(sentence.segment.part, sentence.segment.text), refused.test, refused.reason)

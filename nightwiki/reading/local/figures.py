@@ -1,0 +1,132 @@
+"""Which of a segment's dates, times, numbers and versions are answers, and which are old answers or mere names."""
+
+import re
+from dataclasses import replace
+
+from nightwiki.model.value import Value
+from nightwiki.reading.local.answer import Answer, Span
+from nightwiki.reading.local.clauses import clause_around
+from nightwiki.reading.local.segments import Segment
+from nightwiki.reading.local.words import cue
+from nightwiki.values import Clock, Found, comparable, find_values, same_value
+from nightwiki.values.comparing import dimension
+
+MOST_ANSWERS = 4
+
+_ARROW = re.compile(r"[`*\s]*(?:-+>|→|=>)[`*\s]*")
+_ONWARD = re.compile(r"[^.;]{0,30}?\b(?:to|until)\b[`*\s]*(?:the |about |\w+day,? )?")
+_FROM = cue(r"from(?: the| about)?[`* ]*\Z")
+_FORMER = cue(
+    r"""(?:instead of|rather than|in place of|not|(?:up|down) from|was|were|previously|formerly|originally|used to be
+    |no longer|replaces|old)(?: on| at| the| by| in)?[`* ]*\Z"""
+)
+_STEP_BEFORE = cue(r"(?:by|another|extra|additional|further|slip\w*|pushed(?: back| out)?|delayed|back) \Z")
+_STEP_AFTER = re.compile(r" (?:earlier|later|sooner|longer|shorter|more|less|fewer|ago|late|early)\b(?! than \d)")
+_PER = cue(r"(?:per|for (?:every|each)|in the (?:first|last|past)|over the (?:last|past)|out of) \Z")
+_SINCE = cue(r"(?:as of|as from|effective(?: from)?|since|with effect from|updated|dated) \Z")
+_NOW = cue(r"today|tonight|yesterday|last \w+|.* ago")
+_VERSION_CUE = cue(
+    r"""(?:requires?|needs?|minimum|min|least|upgrad\w+|downgrad\w+|pin(?:ned|s)?|bump\w*|supports?|runs?|running|uses?
+    |using|version|standardi[sz]\w+|mov\w+|target\w*)(?: \S+){0,4} \Z|(?:is|to|now|be) \Z"""
+)
+_SETTING = re.compile(r"(?:[=:→>|]|\b(?:is|are|be|to|at|of|now|than|stays?|remains?|about|only|it's|max|min))[`*\s]*\Z")
+_ORDINAL = re.compile(r"(?:first|second|third|\w+th|\d+(?:st|nd|rd))\b", re.IGNORECASE)
+_VAGUE = re.compile(
+    r"(?:one|a couple|a few|a second|a minute|half)\b(?! (?:full |whole )?(?:hour|day|week|month|year|an? ))",
+    re.IGNORECASE,
+)
+_CHANGING = cue(
+    r"""mov\w+|chang\w+|push\w+|slip\w*|rais\w+|lower\w*|cut|bump\w*|increas\w+|reduc\w+|extend\w+|shorten\w+|drop\w*
+    |up|down|go(?:es|ing)?|went|gone|switch\w+|reschedul\w+|postpon\w+|brought|pull\w+|upgrad\w+|shift\w+|grow\w*|ris\w+"""
+)
+
+
+def find_figures(segment: Segment, clock: Clock) -> list[Answer]:
+    text = segment.words
+    found = [each for each in find_values(text, clock) if each.start >= segment.body]
+    asides = [each for each in found if _is_aside(text, each, found)]
+    figures = [each for each in found if each not in asides and not _is_a_name(segment, each, found)]
+    former = {new: old for old in figures if (new := _successor(text, old, figures))}
+    figures = [each for each in figures if each not in former.values() and not _FORMER.search(text, 0, each.start)]
+    figures = [each for each in figures if not _repeats(each, figures)]
+    if len(figures) > MOST_ANSWERS:
+        return []
+    answers = []
+    for each in figures:
+        span, old = _span(each), former.get(each)
+        clause = clause_around(segment, span, [_span(other) for other in figures if other is not each])
+        if old:
+            clause = min(clause[0], old.start), max(clause[1], old.end)
+        beside = [other for other in figures if other is not each and clause[0] <= other.start < clause[1]]
+        masked = [*asides, *former.values(), *(other for other in figures if other is not each)]
+        answer = Answer(_shown(each.value, old), span, clause, tuple(map(_span, masked)), weak=_yields(each, beside))
+        answers.append(replace(answer, replaces=old.value, changes=True) if old else answer)
+    return answers
+
+
+def _span(found: Found) -> Span:
+    return found.start, found.end
+
+
+def _is_aside(text: str, found: Found, all_found: list[Found]) -> bool:
+    """It says when or by how much something changed, or is a turn of phrase."""
+    written = text[found.start : found.end]
+    if found.value.type == "date":
+        return bool(_NOW.fullmatch(written) or _SINCE.search(text, 0, found.start))
+    if found.value.type != "number":
+        return False
+    step = _STEP_BEFORE.search(text, 0, found.start) and (len(all_found) > 1 or _CHANGING.search(text))
+    return bool(step or _STEP_AFTER.match(text, found.end))
+
+
+def _is_a_name(segment: Segment, found: Found, all_found: list[Found]) -> bool:
+    """It belongs to the question, like the number in "version 3 ships in May" or in "per 100 orders"."""
+    text, value = segment.words, found.value
+    alone = not text[segment.body : found.start].strip("`* ")
+    labelled = alone and segment.body > 0
+    arrowed = _ARROW.match(text, found.end)
+    if value.type == "date":
+        return len(value.key) == len("2000") and not labelled
+    if value.type == "version":
+        dated = any(other.value.type == "date" for other in all_found)
+        return dated or not (segment.body > 0 or arrowed or _VERSION_CUE.search(text, 0, found.start))
+    if value.type != "number" or labelled:
+        return False
+    if _PER.search(text, 0, found.start) or _ORDINAL.match(text, found.start) or _VAGUE.match(text, found.start):
+        return True
+    return not value.unit and not (arrowed or _SETTING.search(text, 0, found.start))
+
+
+def _successor(text: str, old: Found, figures: list[Found]) -> Found | None:
+    """The figure that the words put in the place of this one."""
+    rivals = [each for each in figures if comparable(each.value, old.value) and not same_value(each.value, old.value)]
+    if following := next((each for each in rivals if each.start > old.start), None):
+        between = text[old.end : following.start]
+        moved = _FROM.search(text, 0, old.start) and _ONWARD.fullmatch(between) and _CHANGING.search(text)
+        if moved or _ARROW.fullmatch(between):
+            return following
+    earlier = [each for each in rivals if each.start < old.start]
+    if earlier and _FROM.search(text, 0, old.start) and old.start - earlier[-1].end < 12 and _CHANGING.search(text):
+        return earlier[-1]
+    return (earlier[-1] if earlier else following) if _FORMER.search(text, 0, old.start) else None
+
+
+def _repeats(found: Found, figures: list[Found]) -> bool:
+    return any(other.start > found.start and other.value == found.value for other in figures)
+
+
+def _yields(found: Found, beside: list[Found]) -> bool:
+    """Of figures in one clause, the most telling is the answer, and of equals the first."""
+
+    def rank(each: Found) -> tuple[int, int]:
+        value = each.value
+        return 3 if value.type == "date" else 2 if value.type == "time" or dimension(value) else 1, -each.start
+
+    return any(rank(other) > rank(found) for other in beside)
+
+
+def _shown(value: Value, old: Found | None) -> Value:
+    """In "from 30 days to 14", the 14 are days."""
+    if old and value.type == "number" and not value.unit and not dimension(old.value):
+        return replace(value, unit=old.value.unit)
+    return value

@@ -1,0 +1,71 @@
+"""How messages bear on each other: which question a message answers, and whether a proposal was accepted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from nightwiki.model.claim import Quote
+from nightwiki.model.passage import Passage
+from nightwiki.reading.embedding import Embedder
+from nightwiki.reading.local.classifier import load_classifier, sentence_terms
+from nightwiki.reading.local.sentences import Sentence
+from nightwiki.values.scanning import words
+
+SURE = 0.6
+REACH = {"thread": 6, "conversation": 2}
+"""How many messages on a reply may still be to the proposal."""
+_APPROVING = words("+1 thumbsup white_check_mark heavy_check_mark ballot_box_with_check ok_hand approved 👍 ✅ ✔️ 👌")
+_OBJECTING = words("-1 thumbsdown x no_entry 👎 ❌")
+
+
+@dataclass(frozen=True)
+class Talk:
+    passage: Passage
+    sentences: Sequence[Sentence]
+    embedder: Embedder
+
+    def of_part(self, index: int) -> list[Sentence]:
+        return [each for each in self.sentences if each.segment.part == index and each.text]
+
+    def question_above(self, sentence: Sentence) -> Sentence | None:
+        """What someone else asked just before, or at the start of the thread."""
+        index = sentence.segment.part
+        if sentence.part.kind != "message" or not index:
+            return None
+        for earlier in (index - 1, 0) if self.passage.shape == "thread" else (index - 1,):
+            asked = [each for each in self.of_part(earlier) if each.asks or each.chance("question") > SURE]
+            if asked and asked[-1].part.author != sentence.part.author:
+                return asked[-1]
+        return None
+
+    def acceptance(self, proposal: Sentence, by: str | None = None) -> tuple[Quote, ...] | None:
+        """The reply that accepted it, no quote if a reaction did, and None if nobody did. `by` is who must agree."""
+        index, part = proposal.segment.part, proposal.part
+        if part.kind != "message":
+            return None
+        rival = False
+        for later in range(index + 1, min(len(self.passage.parts), index + 1 + REACH.get(self.passage.shape, 0))):
+            reply = self.of_part(later)
+            if not reply or reply[0].part.author == part.author or by not in (None, reply[0].part.author):
+                continue
+            verdict, said = self._verdict(reply)
+            # After a counter-proposal, a bare yes or no is to that.
+            meant = not rival or any((part.author or "?").split()[0] in each.text for each in reply)
+            if meant and verdict == "accept":
+                return (Quote(later, said.segment.text),) if len(said.segment.text) <= 400 else None
+            if meant and verdict == "reject":
+                return None
+            rival = rival or any(each.chance("proposal") > 0.5 for each in reply)
+        reactions = {name.split("::")[0].strip(":"): who for name, who in part.reactions.items()}
+        approvers = {who for name in _APPROVING & reactions.keys() for who in reactions[name]} - {part.author}
+        return () if approvers and (by is None or by in approvers) and _OBJECTING.isdisjoint(reactions) else None
+
+    def _verdict(self, reply: list[Sentence]) -> tuple[str, Sentence]:
+        opening = reply[:2]
+        classifier = load_classifier("replies")
+        vectors = self.embedder.embed([each.text for each in opening])
+        read = [(classifier.chances(v, sentence_terms(s.text)), s) for v, s in zip(vectors, opening, strict=True)]
+        for verdict in ("reject", "accept"):
+            chances, said = max(read, key=lambda pair: pair[0][verdict])
+            if chances[verdict] > SURE and not said.asks:
+                return verdict, said
+        return "other", reply[0]
