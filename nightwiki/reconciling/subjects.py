@@ -31,15 +31,19 @@ def settle_subjects(
         else:
             groups[_words(name)][name, kind] += count
     known = groups.keys() | declared.keys()
+    concepts = {words for words, names in groups.items() if all(kind == "concept" for _, kind in names)}
+    concepts -= declared.keys()
     holding: dict[str, list[frozenset[str]]] = defaultdict(list)
     for words in known:
         if words:
             holding[min(words)].append(words)
     families: dict[frozenset[str], Counter[Name]] = defaultdict(Counter)
     for words, names in groups.items():
-        families[words if words in declared else _head(words, holding)].update(names)
+        head = words if words in declared else _head(words, holding)
+        # The project "Billing API" is no part of the concept "API".
+        families[words if head in concepts and words not in concepts else head].update(names)
     for words, names in families.items():
-        name, kind = min(names, key=lambda pair: (_words(pair[0]) != words, -names[pair], pair))
+        name, kind = min(names, key=lambda pair: (_words(pair[0]) != words, pair[0].islower(), -names[pair], pair))
         subject = subject_for(declared[words], "project") if words in declared else subject_for(name, kind)
         subjects |= {name: subject for name, _ in names}
     return subjects
@@ -54,19 +58,33 @@ def subject_for(name: str, kind: SubjectKind) -> Subject:
     return Subject(name, kind, f"knowledge/{_FOLDERS[kind]}/{slug}.md")
 
 
+def is_narrower(name: str, subject: Subject) -> bool:
+    """Whether a name that is filed under the subject says more than the subject's own."""
+    return subject.kind != "person" and _words(name) > _words(subject.name)
+
+
 def _words(name: str) -> frozenset[str]:
     words = name_key(name).split()
-    kept = [word for word in words if word not in _FILLERS] or words
-    return frozenset(word.removesuffix("s") if len(word) > 3 and not word.endswith("ss") else word for word in kept)
+    kept = [word for word in words[:-1] if word not in _FILLERS]
+    kept += [word for word in words[-1:] if word not in _FILLERS or _is_label(word) or not kept]
+    # Labels keep their order, as one word: 1.2 is not 2.1.
+    labels = " ".join(filter(_is_label, kept))
+    stems = (w.removesuffix("s") if len(w) > 3 and not w.endswith("ss") else w for w in kept if not _is_label(w))
+    return frozenset(filter(None, [*stems, labels]))
+
+
+def _is_label(word: str) -> bool:
+    """What tells one of a series from the next: the 2 of "Phase 2", the B of "Plan B"."""
+    return any(map(str.isdigit, word)) or all(len(part) == 1 for part in word.split())
 
 
 def _head(words: frozenset[str], holding: Mapping[str, Sequence[frozenset[str]]]) -> frozenset[str]:
-    """The one shorter name that this only adds words to. Names that differ in a digit stay apart."""
+    """The one shorter name that this only adds words to. Names that differ in a label stay apart."""
     within = [
         other
         for word in words
         for other in holding.get(word, ())
-        if other < words and not any(character.isdigit() for extra in words - other for character in extra)
+        if other < words and not any(map(_is_label, words - other))
     ]
     shortest = [other for other in within if not any(another < other for another in within)]
     return shortest[0] if len(shortest) == 1 else words
