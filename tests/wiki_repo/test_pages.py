@@ -49,6 +49,11 @@ def test_pages_that_share_a_channel_or_a_name_link_both_ways(published):
     assert "[Glaze](glaze.md), [Kiln](kiln.md)" in read(published, "knowledge/projects/clay.md")
 
 
+def test_a_part_of_a_subject_keeps_its_name(published):
+    publish(published, record("m7", "Kiln door / metal is steel", 200))
+    assert re.search(r"- metal: steel\S+ · Kiln door ", read(published, KILN))
+
+
 def test_dates_are_in_the_teams_zone(make_home):
     home = make_home('timezone = "Pacific/Auckland"')
     publish(home, record("m1", "Kiln / fuel is gas", 8))
@@ -66,7 +71,7 @@ def test_pages_stay_short_and_notes_keep_everything(home):
     subjects = [record(f"s{n}", f"Oven {n} / fuel is gas", n * 30, container="#ovens") for n in range(30)]
     publish(home, *many, *subjects)
     text = read(home, KILN)
-    assert len(text.splitlines()) < 140 and "120 more in [the notes]" in text and "### Numbers" in text
+    assert len(text.splitlines()) < 140 and "120 more in [the notes]" in text and "### #kiln" in text
     notes = read(home, "notes/projects/kiln.md") + read(home, "notes/projects/kiln/2.md")
     assert len(re.findall(r"^## F\d+", notes, re.MULTILINE)) == 170
     assert read(home, "index.md").count("\n- ") == 26

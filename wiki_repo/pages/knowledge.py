@@ -1,13 +1,12 @@
 """A knowledge page: what a colleague would want to know of one subject, at a readable length."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date
 from typing import Generic, TypeVar
 
 from nightwiki.model.fact import Conflict, Fact, Subject
-from nightwiki.model.value import ValueType
+from nightwiki.reconciling.subjects import is_narrower
 from wiki_repo.pages.atlas import Setting
 from wiki_repo.pages.conflicts import by_urgency
 from wiki_repo.pages.outline import people_in, stands, weight
@@ -19,13 +18,7 @@ MOST_CONFLICTS = 8
 MOST_FACTS = 50
 MOST_IN_SECTION = 15
 UNGROUPED = 10
-_GROUPS: dict[ValueType, str] = {
-    "date": "Dates and times",
-    "time": "Dates and times",
-    "number": "Numbers",
-    "version": "Versions",
-}
-_OTHER = "Other"
+LEAST_IN_GROUP = 3
 _WORK_ORDER = ("blocker", "request", "commitment")
 
 
@@ -45,6 +38,7 @@ def knowledge_page(
     decisions, plain = _divide(rest, lambda fact: fact.answers[0].stance != "states" and not fact.replaced)
     changed = [fact for fact in settled if fact.replaced]
     current = _first(plain, MOST_FACTS)
+    contexts = {fact.id: _context(fact, subject) for fact in live}
     updated = max((fact.reinforced for fact in live), default=None)
     return Sheet(subject.page, style).render(
         "knowledge",
@@ -53,7 +47,8 @@ def knowledge_page(
         updated=updated and updated.astimezone(style.zone).date(),
         conflicts=_first(by_urgency(conflicts), MOST_CONFLICTS),
         current=current,
-        groups=_grouped(current.shown),
+        groups=_grouped(current.shown, contexts),
+        contexts=contexts,
         decisions=_first(_newest_first(decisions)),
         changed=_first(_newest_first(changed)),
         owners=_first(owners),
@@ -75,15 +70,23 @@ def _newest_first(facts: Sequence[Fact]) -> list[Fact]:
     return sorted(facts, key=lambda fact: fact.valid_from, reverse=True)
 
 
-def _pressing(fact: Fact) -> tuple[int, float, date]:
+def _pressing(fact: Fact) -> tuple[int, float]:
     assert fact.work
-    return _WORK_ORDER.index(fact.work.kind), -fact.reinforced.timestamp(), fact.work.due or date.max
+    return _WORK_ORDER.index(fact.work.kind), -fact.reinforced.timestamp()
 
 
-def _grouped(facts: Sequence[Fact]) -> list[tuple[str, Sequence[Fact]]]:
-    groups: dict[str, list[Fact]] = defaultdict(list)
-    for fact in facts:
-        groups[_GROUPS.get(fact.answers[0].value.type, _OTHER)].append(fact)
-    if len(facts) <= UNGROUPED or len(groups) == 1:
-        return [("", facts)]
-    return [(name, groups[name]) for name in dict.fromkeys([*_GROUPS.values(), _OTHER]) if name in groups]
+def _context(fact: Fact, subject: Subject) -> str:
+    """What a short statement needs beside it: the part of the subject that it is about, or where it stands."""
+    return fact.subject if is_narrower(fact.subject, subject) else next((c.place for c in fact.citations), "")
+
+
+def _grouped(facts: Sequence[Fact], contexts: Mapping[str, str]) -> list[tuple[str, Sequence[Fact]]]:
+    """Dates first, then each context that has several facts. Groups, and facts within them, keep their rank."""
+    dates, rest = _divide(facts, lambda fact: fact.answers[0].value.type == "date")
+    sizes = Counter(contexts[fact.id] for fact in rest)
+    grouped, other = _divide(rest, lambda fact: bool(contexts[fact.id]) and sizes[contexts[fact.id]] >= LEAST_IN_GROUP)
+    by_context: dict[str, list[Fact]] = defaultdict(list)
+    for fact in grouped:
+        by_context[contexts[fact.id]].append(fact)
+    groups = [(name, some) for name, some in (("Dates", dates), *by_context.items(), ("Other", other)) if some]
+    return [*groups] if len(facts) > UNGROUPED and len(other) < len(facts) else [("", facts)]

@@ -84,7 +84,7 @@ def _yaml(value: str) -> Markdown:
 
 class _Environment(jinja2.Environment):
     # What a macro puts together has been escaped piece by piece.
-    concat = staticmethod(lambda pieces: Markdown("".join(pieces)))  # type: ignore[assignment]
+    concat = staticmethod(lambda pieces: Markdown("".join(pieces)))
 
 
 @cache
