@@ -1,5 +1,6 @@
 """One daily-partitioned asset for each live source."""
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import UTC, datetime, time
@@ -31,7 +32,8 @@ def source_assets(settings: Settings) -> list[dg.AssetsDefinition]:
     days = dg.DailyPartitionsDefinition(
         start_date=settings.night.start.isoformat(), timezone=settings.timezone, end_offset=1
     )
-    return [_source_asset(name, days) for name in known_sources(settings)]
+    with warnings.catch_warnings(action="ignore", category=dg.BetaWarning):  # about `backfill_policy`
+        return [_source_asset(name, days) for name in known_sources(settings)]
 
 
 def spans_to_pull(window: Span, midnight: datetime) -> list[Span | None]:
@@ -63,7 +65,9 @@ def _source_asset(name: str, days: dg.DailyPartitionsDefinition) -> dg.AssetsDef
         spans = [None] if NIGHTLY_TAG in context.run.tags else spans_to_pull((window.start, window.end), midnight)
         with failing_plainly():
             reports = [sync(home, _open(home, name), backfill=span) for span in spans]
-        yield dg.MaterializeResult(metadata=_metadata(reports))
+        days = context.partition_key_range
+        backfill = {"backfill": f"{days.start} to {days.end}"} if any(spans) else {}
+        yield dg.MaterializeResult(metadata={**backfill, **_metadata(reports)})
 
     return records
 

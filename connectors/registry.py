@@ -31,14 +31,13 @@ def known_sources(settings: Settings) -> list[str]:
 
 
 def open_source(home: Home, name: str) -> Source:
-    source: Source
     if name in BUILT_IN:
-        source = import_module(f"connectors.{name}.source").open_source(home)
-        return source
+        built_in: Source = import_module(f"connectors.{name}.source").open_source(home)
+        return built_in
     offered = next(iter(entry_points(group=GROUP, name=name)), None)
     if offered is None:
         raise SourceError(f"no installed package provides the source '{name}' (entry point group {GROUP})")
-    source = offered.load()(home.settings.sources.get(name, {}), home.secrets)
+    source: Source = offered.load()(home.settings.sources.get(name, {}), home.secrets)
     if source.name != name:
         raise SourceError(f"{offered.value} is registered as '{name}' but calls itself '{source.name}'")
     return source

@@ -2,25 +2,28 @@
 
 import dagster as dg
 
+from assets.digest import digest
 from assets.knowledge import claims_asset, facts
 from assets.resources import HomeResource, lease
 from assets.sources import source_assets
 from assets.wiki import staged_wiki, verified, wiki
 from nightwiki.home import Home
 from orchestration.jobs import pull, update
+from orchestration.morning import morning, morning_schedule
 from orchestration.schedules import nightly_schedule
 from orchestration.sensors import work_waiting
 
 
-def build_definitions(home: Home) -> dg.Definitions:
+def build_definitions(home: Home, *, reopen: bool = True) -> dg.Definitions:
+    """Without `reopen`, runs use this very `home`, which only a run in this process can do."""
     sources = source_assets(home.settings)
     return dg.Definitions(
-        assets=[*sources, claims_asset(sources), facts, staged_wiki, wiki],
+        assets=[*sources, claims_asset(sources), facts, staged_wiki, wiki, digest],
         asset_checks=[verified],
-        jobs=[pull, update],
-        schedules=[nightly_schedule(home.settings)],
+        jobs=[pull, update, morning],
+        schedules=[nightly_schedule(home.settings), morning_schedule(home.settings)],
         sensors=[work_waiting],
-        resources={"home": HomeResource(path=str(home.path)), "lease": lease},
+        resources={"home": HomeResource(path=str(home.path)) if reopen else home, "lease": lease},
     )
 
 

@@ -37,7 +37,7 @@ class RunReport:
     failures: list[StepFailure] = field(default_factory=list)
 
     def __add__(self, other: "RunReport") -> "RunReport":
-        return RunReport(self.assets + other.assets, self.failures + other.failures)
+        return RunReport(self.assets + other.assets, list(dict.fromkeys(self.failures + other.failures)))
 
 
 def run_night(home: Home, night: date | None = None) -> RunReport:
@@ -69,7 +69,7 @@ def run_update(home: Home, night: date) -> RunReport:
 def run_job(
     home: Home, name: str, tags: Mapping[str, str] | None = None, assets: Sequence[dg.AssetKey] | None = None
 ) -> RunReport:
-    job = build_definitions(home).resolve_job_def(name)
+    job = build_definitions(home, reopen=False).resolve_job_def(name)
     home.ledger  # noqa: B018  A ledger that cannot be opened is refused before any run begins.
     with open_instance(home) as instance:
         result = job.execute_in_process(
@@ -77,7 +77,6 @@ def run_job(
             instance,
             tags={**_LOCATED, **(tags or {})},
             asset_selection=assets,
-            resources={"home": home},
             raise_on_error=False,
         )
     return _report(result)

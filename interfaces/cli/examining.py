@@ -3,17 +3,19 @@
 import os
 import shlex
 import shutil
-import subprocess
+import tempfile
 from collections.abc import Iterator
 from datetime import datetime
+from pathlib import Path
 
 from connectors.registry import configured_sources, open_source
 from connectors.source import Finding
 from nightwiki.errors import NightwikiError
 from nightwiki.home import CONFIG, Home
 from nightwiki.model.cleaning import without_secrets
-
-REMOTE_SECONDS = 30
+from wiki_repo.git.program import GitError
+from wiki_repo.git.remote import Remote, locate
+from wiki_repo.git.repository import Repository
 
 
 def examine(home: Home) -> Iterator[tuple[str, Finding]]:
@@ -64,33 +66,21 @@ def _git(home: Home) -> Iterator[Finding]:
             False, "git is not installed", "Install it from https://git-scm.com, or with your package manager."
         )
         return
-    yield Finding(True, _run_git(home, "--version").stdout.strip())
-    if remote := home.settings.wiki.remote:
-        listed = _run_git(home, "ls-remote", "--heads", "--", remote)
-        if listed.returncode:
-            reason = next(iter(listed.stderr.strip().splitlines()), "")
-            remedy = "Create the repository, and give this machine's user a key that can push to it."
-            yield Finding(False, f"[wiki] remote cannot be read: {reason}", remedy)
-        else:
-            yield Finding(True, "[wiki] remote can be read")
+    with tempfile.TemporaryDirectory() as scratch:  # so that a check changes nothing in the wiki
+        repository = Repository(Path(scratch))
+        repository.prepare()
+        yield Finding(True, repository.git("--version"))
+        if address := home.settings.wiki.remote:
+            yield _remote(Remote(repository.git, locate(address, home.path)))
 
 
-def _run_git(home: Home, *words: str) -> subprocess.CompletedProcess[str]:
+def _remote(remote: Remote) -> Finding:
     try:
-        return subprocess.run(
-            ["git", *words],
-            cwd=home.wiki if home.wiki.is_dir() else home.path,
-            env=os.environ | {"GIT_TERMINAL_PROMPT": "0"},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            timeout=REMOTE_SECONDS,
-            start_new_session=True,  # without a terminal, as at night, so that ssh cannot ask for a password
-            check=False,
-        )
-    except subprocess.TimeoutExpired:
-        raise NightwikiError(f"git {words[0]} gave no answer in {REMOTE_SECONDS} seconds") from None
+        remote.git.online("ls-remote", "--heads", "--", remote.address)
+    except GitError as error:
+        remedy = "Create the repository, and give this machine's user a key that can push to it."
+        return Finding(False, f"[wiki] remote cannot be read: {remote.redact(str(error))}", remedy)
+    return Finding(True, "[wiki] remote can be read")
 
 
 def _reader(home: Home) -> Iterator[Finding]:

@@ -22,6 +22,7 @@ COMMANDS = (
     "import_",
     "run",
     "backfill",
+    "digest",
     "facts",
     "conflicts",
     "search",

@@ -66,7 +66,7 @@ def _show_assets(assets: Iterable[tuple[str, dict[str, Any]]]) -> None:
     for name, about in assets:
         if "to retry" in about:
             moved = listed({what: about[what] for what in ("new", "edited", "deleted", "erased", "to retry")})
-            say(f"{name}: {moved or 'nothing new'}")
+            say(name, f", {about['backfill']}" if "backfill" in about else "", f": {moved or 'nothing new'}")
             for reason in about.get("reasons", "").splitlines()[:3]:
                 say(("  " + reason, "yellow"))
         elif about.get("passages read"):
