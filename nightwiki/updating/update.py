@@ -73,7 +73,8 @@ def start_rebuild(home: Home) -> None:
 
 def notice_new_reader(connection: sa.Connection, home: Home) -> None:
     """Another reader, or a setting that changes what readers see, means that everything is cut and checked again."""
-    shaping = home.settings.model_dump(include={"timezone", "date_order", "projects", "people"})
+    for_the_digest = {"projects": {"__all__": {"channel", "archived"}}}
+    shaping = home.settings.model_dump(include={"timezone", "date_order", "projects", "people"}, exclude=for_the_digest)
     now = fingerprint(reader_name(home.settings), shaping)
     before = get_mark(connection, "reader")
     if before != now:
