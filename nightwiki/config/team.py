@@ -12,6 +12,8 @@ class ProjectSettings(Section):
     repos: tuple[str, ...] = ()
     jira_projects: tuple[str, ...] = ()
     folders: tuple[str, ...] = ()
+    channel: str | None = Field(None, min_length=1, description="Where its part of the digest is posted.")
+    archived: bool = Field(False, description="Whether the digest leaves it out.")
 
     @property
     def containers(self) -> tuple[str, ...]:

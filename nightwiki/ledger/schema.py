@@ -261,3 +261,32 @@ marks = sa.Table(
     sa.Column("name", sa.Text, primary_key=True),
     sa.Column("value", sa.Text, nullable=False),
 )
+
+# What the digest has said. Text is kept only until its delivery is complete.
+
+deliveries = sa.Table(
+    "deliveries",
+    metadata,
+    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("day", sa.Date, nullable=False),
+    sa.Column("sequence", sa.Integer, nullable=False),  # of the last change that it covers
+    sa.Column("read_until", sa.Date, nullable=False),
+    sa.Column("pending", sa.Text),
+)
+
+posts = sa.Table(
+    "posts",
+    metadata,
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("delivery", sa.Integer, nullable=False, index=True),
+    sa.Column("position", sa.Integer, nullable=False),
+    sa.Column("body", sa.Text, nullable=False),
+)
+
+raised = sa.Table(
+    "raised",
+    metadata,
+    sa.Column("key", sa.Text, primary_key=True),  # a fact's or conflict's id, or a fingerprint
+    sa.Column("day", sa.Date, nullable=False),  # of the last digest that showed it
+    sa.Column("times", sa.Integer, nullable=False),
+)

@@ -1,0 +1,1 @@
+"""Posting the digest to Slack."""

@@ -1,0 +1,1 @@
+"""The morning digest: what is worth saying, and how it reads."""

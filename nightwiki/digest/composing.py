@@ -1,0 +1,74 @@
+"""Choosing what a digest says."""
+
+from dataclasses import replace
+
+from nightwiki.digest.agenda import AGENDA, weekly_agenda
+from nightwiki.digest.conflicts import OLDER_AT_FIRST, conflict_lines, resolved_lines
+from nightwiki.digest.decisions import decision_lines
+from nightwiki.digest.lines import ON_TOP, Digest, Line, counted
+from nightwiki.digest.morning import Morning
+from nightwiki.digest.open_work import work_lines
+from nightwiki.digest.problems import problems
+from nightwiki.digest.rollups import ticket_lines
+
+IN_THREAD = 30
+OTHERS_AT_FIRST = 3
+WORTH_A_SUMMARY = 10
+"""Fewer old facts than this arrive on any night, as when someone replies to an old thread."""
+
+
+def compose(morning: Morning) -> Digest:
+    ranked = sorted(_candidates(morning), key=lambda line: (not line.leads, -line.rank))
+    lines = _few(ranked) if morning.first else ranked[: ON_TOP + IN_THREAD]
+    raises = {AGENDA: 1} if morning.week or AGENDA not in morning.raised else {}
+    # What a flood pushes out is in the wiki. Only conflicts wait for their turn.
+    raises |= {key: n for line in ranked if line.section in {"blocked", "tickets"} for key, n in line.raises.items()}
+    left_out = len(ranked) - len(lines)
+    digest = Digest(
+        morning.today,
+        morning.sequence,
+        morning.read_until,
+        tuple(lines),
+        _summary(morning),
+        f"{left_out:,} more in the wiki" if left_out else None,
+        tuple(problems(morning)),
+        weekly_agenda(morning, morning.week) if morning.week else None,
+        raises,
+    )
+    # With nothing to lead, there is no thread.
+    return digest if digest.has_news else replace(digest, lines=(), left_out=None)
+
+
+def _candidates(morning: Morning) -> list[Line]:
+    conflicts, resolved = conflict_lines(morning), list(resolved_lines(morning))
+    told = {line.conflict.fact for line in conflicts if line.conflict and line.leads}
+    told |= {morning.moves.closed[line.id].fact for line in resolved if line.id} - _changed_anew(morning)
+    return [*conflicts, *work_lines(morning), *decision_lines(morning, told), *resolved, *ticket_lines(morning)]
+
+
+def _changed_anew(morning: Morning) -> set[str]:
+    """Facts that had one answer and now have another, which the end of a conflict does not tell."""
+    return {name for name, before in morning.moves.before.items() if before and before.status == "current"}
+
+
+def _few(ranked: list[Line]) -> list[Line]:
+    leading = [line for line in ranked if line.leads]
+    conflicts = [line for line in leading if line.conflict][:OLDER_AT_FIRST]
+    return conflicts + [line for line in leading if not line.conflict][:OTHERS_AT_FIRST]
+
+
+def _summary(morning: Morning) -> str | None:
+    moves = morning.moves
+    conflicts = sum(not morning.is_silenced(conflict) for conflict in morning.conflicts)
+    still_open = f"{counted(conflicts, 'conflict')} open in all" if conflicts else "no conflict is open"
+    if morning.first:
+        new = {name for name, fact in morning.facts.items() if fact.status != "withdrawn" and not fact.work}
+        facts = len(moves.learned | new)
+        begins = f"First digest: the wiki starts with {counted(facts, 'fact')}"
+        return f"{begins}; {still_open}. From now on you get only what is new" if facts else None
+    parts = []
+    if moves.learned and (moves.backfilled or len(moves.learned) >= WORTH_A_SUMMARY):
+        parts.append(f"Older material added or changed {counted(len(moves.learned), 'fact')}")
+    if moves.reread:
+        parts.append(f"Reading everything again moved {counted(len(moves.reread), 'fact')}")
+    return f"{'. '.join(parts)}; {still_open}" if parts else None
