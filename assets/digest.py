@@ -1,5 +1,7 @@
 """The morning digest."""
 
+from collections.abc import Iterator
+
 import dagster as dg
 
 from assets.delivering import deliver
@@ -17,11 +19,11 @@ REACHED_EVERYONE = "reached_everyone"
     group_name=GROUP,
     check_specs=[dg.AssetCheckSpec(REACHED_EVERYONE, asset="digest", description="Every channel took its part.")],
 )
-def digest(context: dg.AssetExecutionContext, home: dg.ResourceParam[Home]) -> dg.MaterializeResult[None]:
+def digest(context: dg.AssetExecutionContext, home: dg.ResourceParam[Home]) -> Iterator[dg.MaterializeResult[None]]:
     """What is worth knowing since the last one. It is composed when it is sent, then archived in the wiki."""
     with failing_plainly():
         delivered = deliver(home, night_of(context, home.settings))
-    return dg.MaterializeResult(
+    yield dg.MaterializeResult(
         metadata={
             "preview": dg.MetadataValue.md(to_markdown(delivered.digest)),
             "lines on top": len(delivered.digest.top),
