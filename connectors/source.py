@@ -10,6 +10,7 @@ from nightwiki.model.record import Record
 
 __all__ = [
     "Checkpoint",
+    "Event",
     "Failure",
     "Finding",
     "Gone",
@@ -21,7 +22,6 @@ __all__ = [
     "Source",
     "SourceError",
     "Stored",
-    "Event",
 ]
 
 
@@ -102,6 +102,8 @@ class Gone:
     ids: frozenset[str]
     private: bool = False
     """Their text, and that of their replies, is erased instead of kept as history."""
+    prefix: str | None = None
+    """Also every record whose id begins so, which reaches those that came from an export and have no shelf."""
 
 
 @dataclass(frozen=True)

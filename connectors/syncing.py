@@ -123,7 +123,7 @@ class _Sync:
                 self._store_found(connection, found)
                 found = []
                 if isinstance(event, Gone):
-                    self._remove(connection, {self.known.key(name) for name in event.ids}, private=event.private)
+                    self._remove(connection, self._named(connection, event), private=event.private)
                 else:
                     self._compare(connection, event)
             self._store_found(connection, found)
@@ -140,6 +140,13 @@ class _Sync:
             cause: Cause = "backfill" if self.backfill else "source"
             self.report.counts += store_records(connection, [item.record for item in found], cause, shelves)
             self.missing -= shelves.keys()
+
+    def _named(self, connection: sa.Connection, gone: Gone) -> set[str]:
+        keys = {self.known.key(name) for name in gone.ids}
+        if gone.prefix:
+            within = records.c.key.startswith(self.known.key(gone.prefix), autoescape=True)
+            keys.update(connection.scalars(sa.select(records.c.key).where(within)))
+        return keys
 
     def _compare(self, connection: sa.Connection, listing: Listing) -> None:
         query = sa.select(records.c.key, records.c.native_id).where(self.known.mine)

@@ -18,7 +18,7 @@ from nightwiki.updating.update import update_claims, update_facts
 from nightwiki.values import Clock, find_values, make_value
 
 START = datetime(2026, 3, 2, 9, tzinfo=UTC)
-LINE = re.compile(r"(?P<subject>\w[^/\n]*) / (?P<attribute>[^\n]+?) is (?P<now>now )?(?P<value>[^\n]+)")
+LINE = re.compile(r"(?P<subject>\w[^/\n.]*) / (?P<attribute>[^\n]+?) is (?P<now>now )?(?P<value>[^\n]+)")
 
 
 class ScriptedReader:

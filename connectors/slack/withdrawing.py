@@ -49,5 +49,5 @@ def withdrawals(
         yield Failure("hidden channels", reason)
         hidden = []
     for shelf in (*private, *hidden):
-        yield Gone(frozenset(item.id for item in known.on(shelf)), private=True)
+        yield Gone(frozenset(), private=True, prefix=f"{shelf}:")
         state.channels.pop(shelf, None)

@@ -7,7 +7,7 @@ from typing import Any
 from nightwiki.masking import mask_secrets
 from nightwiki.model.record import Record
 
-_UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+_UNSTORABLE = re.compile("\x1b\\[[0-9;]{0,20}m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 _LINE_END = re.compile(r"\r\n?")
 _SECRET_NAMES = ("TOKEN", "KEY", "SECRET", "PASSWORD")
 _IDENTITY = ("source", "site", "id", "parent")

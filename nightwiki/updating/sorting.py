@@ -1,5 +1,6 @@
 """From records that changed to the units that must be cut and read again."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -21,6 +22,7 @@ from nightwiki.reading.units import Unit
 from nightwiki.updating.loading import load_roster
 
 BATCH = 5000
+_ESCAPED_SPACE = re.compile(r"\\[nt]")
 
 
 def sort_records(ledger: Ledger, settings: Settings) -> int:
@@ -102,11 +104,11 @@ def _enrol(connection: sa.Connection, keys: list[str], versions: dict[str, list[
     insert_missing(connection, table, [{"name": name, "email": email, "record": key} for name, email, key in seen])
     if moved := before ^ set(load_roster(connection, settings).people):
         names = Roster((alias, "") for person in moved for alias in person.aliases)
-        entries = schema.search_entries
-        query = sa.select(entries.c.holder, entries.c.context, entries.c.text).where(entries.c.record.is_not(None))
+        read = schema.versions.c.record.in_(sa.select(schema.search_entries.c.record))
+        query = sa.select(schema.versions.c.record, schema.versions.c.content).where(read)
         rows = connection.execute(query.execution_options(yield_per=5000))
-        units = {unit for unit, context, text in rows if names.named_in(f"{context}\n{text}")}
-        enqueue(connection, "read", (Waiting(unit, "reader") for unit in sorted(units)))
+        naming = {key for key, content in rows if names.named_in(_ESCAPED_SPACE.sub(" ", content))}
+        enqueue(connection, "record", (Waiting(key, "reader") for key in sorted(naming)))
 
 
 def _people(version: Record) -> Iterator[tuple[str, str]]:

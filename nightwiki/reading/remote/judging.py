@@ -51,8 +51,8 @@ def _choose(topic: Sequence[Claim]) -> tuple[Claim, ...]:
     for claim in topic:
         by_value[claim.says.value.key].append(claim)
     firsts = {claims[0].id for claims in by_value.values()}
-    ranked = sorted(topic[::-1], key=lambda c: (c.id not in firsts, c.says.stance == "states", not c.living))
-    kept = {claim.id for claim in ranked[:MOST_SHOWN]}
+    ranked = sorted(topic, key=lambda c: (c.id in firsts, c.says.stance != "states", c.living, c.since))
+    kept = {claim.id for claim in ranked[-MOST_SHOWN:]}
     return tuple(claim for claim in topic if claim.id in kept)
 
 
