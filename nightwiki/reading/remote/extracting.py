@@ -91,13 +91,10 @@ def _reading(passage: Passage, entry: PassageReply) -> Reading:
 def _draft(passage: Passage, found: FoundClaim) -> Draft:
     clock = _clock(passage, found)
     value = _value(found.type, found.value, clock)
-    label = found.label.strip().rstrip(":?.")
-    unsaid = [name for name in found.qualifiers if name_key(name) not in name_key(label)]
-    heading = f"{label} ({', '.join(unsaid)})" if unsaid else label
     says = Assertion(
         subject=found.subject,
         question=found.question,
-        statement=f"{heading}: {value.text}",
+        statement=_statement(found, value),
         value=value,
         gist=found.question,
         subject_kind=found.subject_kind,
@@ -106,6 +103,15 @@ def _draft(passage: Passage, found: FoundClaim) -> Draft:
         replaces=make_value(found.type, found.replaces, clock) if found.replaces else None,
     )
     return Draft(_quote(found), says, tuple(map(_quote, found.support)))
+
+
+def _statement(found: FoundClaim, value: Value) -> str:
+    if value.type == "yes-no":
+        return f"{found.question.strip().rstrip('?')}? {value.text.capitalize()}"
+    label = found.label.strip().rstrip(":?.")
+    said = set(name_key(f"{label} {found.subject}").split())
+    unsaid = [name for name in found.qualifiers if not said.issuperset(name_key(name).split())]
+    return f"{label} ({', '.join(unsaid)}): {value.text}" if unsaid else f"{label}: {value.text}"
 
 
 def _value(kind: ValueType, text: str, clock: Clock) -> Value:
