@@ -54,6 +54,17 @@ def test_a_part_of_a_subject_keeps_its_name(published):
     assert re.search(r"- metal: steel\S+ · Kiln door ", read(published, KILN))
 
 
+def test_a_dispute_with_many_sides_stays_short(home):
+    publish(home, *(record(f"m{n}", f"Kiln / heat is {n + 901}", n * 30, author=f"Potter {n}") for n in range(9)))
+    disputed = section(read(home, KILN), "Disputed")
+    assert disputed.count("\n- ") == 6 and "`nightwiki why C1` shows 3 more." in disputed
+
+
+def test_a_statement_in_the_first_person_names_its_speaker(home):
+    publish(home, record("m1", "Kiln / the key I keep is brass"), record("m2", "Kiln / fuel is gas", 30))
+    assert re.findall(r"(\w+)\S+ · said by Ada Byrne", read(home, KILN)) == ["brass"]
+
+
 def test_dates_are_in_the_teams_zone(make_home):
     home = make_home('timezone = "Pacific/Auckland"')
     publish(home, record("m1", "Kiln / fuel is gas", 8))

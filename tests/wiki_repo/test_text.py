@@ -17,7 +17,7 @@ from wiki_repo.pages.atlas import Setting
 from wiki_repo.pages.knowledge import knowledge_page
 from wiki_repo.pages.parts import split
 from wiki_repo.pages.sheet import Style
-from wiki_repo.pages.text import escape, unescape, web_link, wording
+from wiki_repo.pages.text import escape, escape_quote, unescape, web_link, wording
 
 MARKDOWN = MarkdownIt("gfm-like", {"linkify": False}).use(footnote_plugin)
 PIECES = [
@@ -78,6 +78,10 @@ def test_what_only_some_renderers_act_on(text, expected):
 @pytest.mark.parametrize("url", ["javascript:alert(1)", "file:///notes.txt", "../index.md", "//a.example", "", None])
 def test_only_web_addresses_are_linked(url):
     assert web_link("spec", url) == "spec"
+
+
+def test_a_quote_loses_bold_marks_and_no_other_asterisk():
+    assert escape_quote("**Heat:** 2**10 in a/**/b") == r"Heat: 2\*\*10 in a/\*\*/b"
 
 
 def test_an_address_cannot_leave_its_link():

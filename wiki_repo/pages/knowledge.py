@@ -1,5 +1,6 @@
 """A knowledge page: what a colleague would want to know of one subject, at a readable length."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ MOST_FACTS = 50
 MOST_IN_SECTION = 15
 UNGROUPED = 10
 LEAST_IN_GROUP = 3
+_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Mm]ine|me)\b(?!/)|\bi['’ ]")
 _WORK_ORDER = ("blocker", "request", "commitment")
 
 
@@ -49,6 +51,7 @@ def knowledge_page(
         current=current,
         groups=_grouped(current.shown, contexts),
         contexts=contexts,
+        speakers={fact.id: _speaker(fact) for fact in settled},
         decisions=_first(_newest_first(decisions)),
         changed=_first(_newest_first(changed)),
         owners=_first(owners),
@@ -78,6 +81,13 @@ def _pressing(fact: Fact) -> tuple[int, float]:
 def _context(fact: Fact, subject: Subject) -> str:
     """What a short statement needs beside it: the part of the subject that it is about, or where it stands."""
     return fact.subject if is_narrower(fact.subject, subject) else next((c.place for c in fact.citations), "")
+
+
+def _speaker(fact: Fact) -> str | None:
+    """Who "I" is, where a statement keeps its author's words."""
+    if not _FIRST_PERSON.search(fact.statement):
+        return None
+    return next((citation.author for citation in fact.citations if _FIRST_PERSON.search(citation.quote)), None)
 
 
 def _grouped(facts: Sequence[Fact], contexts: Mapping[str, str]) -> list[tuple[str, Sequence[Fact]]]:

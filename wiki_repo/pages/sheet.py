@@ -13,10 +13,11 @@ from zoneinfo import ZoneInfo
 
 import jinja2
 
+from nightwiki.masking import holds_secret
 from nightwiki.model.claim import Citation
 from nightwiki.model.fingerprint import fingerprint
 from wiki_repo.pages.parts import seal
-from wiki_repo.pages.text import escape, escape_label, web_link
+from wiki_repo.pages.text import escape, escape_label, escape_quote, web_link
 
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
@@ -60,13 +61,13 @@ class Sheet:
         return Markdown("\n".join(f"[^{label}]: {text}" for label, text in self._footnotes.items()))
 
     def _label(self, citation: Citation) -> str:
-        credit = [escape(citation.author or ""), web_link(citation.place or citation.source, citation.url)]
-        # The first such dash is where verification takes the quote to end.
-        quoted = escape(citation.quote).replace("” — ", "”  — ")
-        text = (
-            f"“{quoted}” — {', '.join(filter(None, credit))}, {self.day(citation.at)}"
-            f" <!-- {quote(citation.record, safe='|/#').replace('--', '-%2D')} -->"
-        )
+        credit = [
+            escape(citation.author or ""),
+            web_link(citation.place or citation.source, citation.url),
+            self.day(citation.at),
+        ]
+        key = quote(citation.record, safe="|/#" if holds_secret(citation.record) else "|/#:").replace("--", "-%2D")
+        text = f"“{escape_quote(citation.quote)}” — {', '.join(filter(None, credit))} <!-- {key} -->"
         # Not a running number, which would make one new fact change every line after it.
         whole = fingerprint(citation.record, citation.quote, citation.at, citation.author, citation.url, citation.place)
         return next(whole[:n] for n in range(4, 25) if self._footnotes.setdefault(whole[:n], text) == text)

@@ -3,6 +3,8 @@
 import re
 from urllib.parse import quote
 
+from nightwiki.masking import holds_secret
+
 _PLAIN = r"[^\s<>\[\]\\`\"“”]"
 _LAST = r"(?<![.,;:!?)'*_~])"
 _INLINE = re.compile(
@@ -30,11 +32,19 @@ _INLINE = re.compile(
 )
 _NUMBERED = re.compile(r"^(\d{1,9})([.)])(?= |$)")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])|<(https?://[^\s<>]+)>", re.IGNORECASE)
+_BOLD = re.compile(r"(?<![\w*/])\*\*([^\s*](?:[^*]*[^\s*/])?)\*\*(?![\w*])")
 _WEB = re.compile(r"https?://[^\s/]", re.IGNORECASE)
 
 
 def escape(text: str) -> str:
     return _NUMBERED.sub(r"\1\\\2", _INLINE.sub(_defuse, " ".join(text.split())))
+
+
+def escape_quote(text: str) -> str:
+    """Bold marks are left out, as the source's own readers never saw them."""
+    plain = _BOLD.sub(r"\1", text)
+    # The first such dash is where verification takes the quote to end.
+    return escape(text if holds_secret(plain) else plain).replace("” — ", "”  — ")
 
 
 def escape_label(text: str) -> str:
@@ -48,8 +58,8 @@ def unescape(markdown: str) -> str:
 
 
 def wording(text: str) -> str:
-    """Spacing and backticks aside, which are all that a page changes."""
-    return " ".join(text.replace("`", "").split())
+    """Spacing, backticks and asterisks aside, which are all that a page changes."""
+    return " ".join(text.replace("`", "").replace("*", "").split())
 
 
 def web_link(label: str, url: str | None) -> str:
