@@ -79,6 +79,8 @@ def run_job(
             asset_selection=assets,
             raise_on_error=False,
         )
+    if any(map(_is_interrupt, result.all_events)):
+        raise KeyboardInterrupt  # Dagster takes Ctrl-C for one step's failure, and the next job would start
     return _report(result)
 
 
@@ -99,6 +101,11 @@ def _pull(home: Home, first: date, last: date, tags: Mapping[str, str]) -> RunRe
 def _require_partition(home: Home, day: date) -> None:
     if day < home.settings.night.start:
         raise UsageError(f"{day} is before [night] start, {home.settings.night.start}. Set that earlier in {CONFIG}.")
+
+
+def _is_interrupt(event: dg.DagsterEvent) -> bool:
+    error = getattr(event.event_specific_data, "error", None)
+    return error is not None and error.cls_name == dg.DagsterExecutionInterruptedError.__name__
 
 
 def _report(result: dg.ExecuteInProcessResult) -> RunReport:

@@ -1,5 +1,6 @@
 import json
 import re
+import signal
 import socket
 import subprocess
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from assets import knowledge
 from assets.plain_errors import DISK_FULL
 from connectors.registry import BUILT_IN, configured_sources, open_source
 from connectors.source import SourceError
@@ -18,7 +20,7 @@ from nightwiki.config.parsing import parse_settings
 from nightwiki.errors import NightwikiError
 from orchestration.services import services
 from tests.assets.notes import install_example, table, write_note
-from tests.interfaces.calling import call, write_records
+from tests.interfaces.calling import Called, call, write_records
 
 PROGRAM = [sys.executable, "-m", "interfaces.cli"]
 
@@ -131,6 +133,11 @@ def test_a_step_that_fails_gives_one_message_and_exit_status_1(make_home, tmp_pa
     assert called.status == 1
     assert re.fullmatch(r"claims failed: \[embeddings\] folder .*\n", called.err)
     assert "Waiting: 1 to read" in called.out
+
+
+def test_ctrl_c_during_a_step_exits_quietly(home, monkeypatch):
+    monkeypatch.setattr(knowledge, "update_claims", lambda home, night: signal.raise_signal(signal.SIGINT))
+    assert call(home.path, "run") == Called(130, "", "")
 
 
 def test_a_closed_pipe_is_silent(home, tmp_path):
