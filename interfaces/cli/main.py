@@ -17,6 +17,7 @@ from nightwiki import __version__
 from nightwiki.errors import UsageError
 
 COMMANDS = (
+    "demo",
     "init",
     "doctor",
     "import_",
