@@ -112,8 +112,14 @@ def _finish(home: Home, outbox: "Outbox | None", delivery: Delivery) -> tuple[st
             with home.ledger.write() as connection:
                 abandon_delivery(connection, delivery)
             raise NightwikiError(outbox.faults[-1])
-    markdown = delivery.pending and delivery.pending.markdown
-    path = archive_digest(home, delivery.day, markdown) if markdown else None
+    markdown, path = delivery.pending and delivery.pending.markdown, None
+    try:
+        path = archive_digest(home, delivery.day, markdown) if markdown else None
+    except (NightwikiError, OSError) as error:
+        # A broken wiki must not hold up the next digests, which are how people hear of it.
+        if not (outbox and sent):
+            raise
+        outbox.faults.append(f"The digest is in Slack, but not in the wiki: {error}")
     with home.ledger.write() as connection:
         complete_delivery(connection, delivery)
     return path, len(sent) - len(earlier)

@@ -49,10 +49,12 @@ def weekly_agenda(morning: Morning, week: Week) -> Agenda:
         )
 
     for fact in week.dates:
-        if fact.subject_kind == "project":
+        # A day that came up once in a conversation is no milestone.
+        written = any(morning.cited[c.record].kind != "message" for c in fact.citations if c.record in morning.cited)
+        if fact.subject_kind == "project" and (written or fact.mentions > 1 or fact.replaced):
             standing_of(fact).dates.append(fact)
     for fact in morning.work:
-        if fact.work and fact.work.kind == "blocker" and is_open(morning, fact):
+        if fact.work and fact.work.kind == "blocker" and is_open(fact, morning.today, morning.settings.zone):
             standing_of(fact).blockers.append(fact)
     for conflict in morning.conflicts:
         idle = conflict.doubtful or is_dormant(morning, conflict) or is_past(morning, conflict)
@@ -61,7 +63,9 @@ def weekly_agenda(morning: Morning, week: Week) -> Agenda:
     for name, tickets in tickets_by_project(morning).items():
         standings[name].tickets = tickets
     projects = [_project(morning, name, standing) for name, standing in sorted(standings.items())]
-    busiest = sorted((each for each in projects if each.points), key=lambda p: (p.project is None, -len(p.points)))
+    busiest = sorted(
+        (each for each in projects if each.points), key=lambda p: (p.project is None, -len(p.points), -len(p.records))
+    )
     more = f". {counted(len(busiest) - MOST_PROJECTS, 'more project')} in the wiki" if busiest[MOST_PROJECTS:] else ""
     return Agenda(tuple(busiest[:MOST_PROJECTS]), _read(week.read) + more)
 
@@ -107,8 +111,8 @@ def _milestone(morning: Morning, standing: _Standing) -> tuple[Fact | Ticket | N
     when = Span(calendar_day(day, morning.today), strong=True)
     if isinstance(item, Ticket):
         return item, spans("Next: ", when, ", ", link(item.citation.quote, item.citation.url))
-    what = f", {item.id} {clip(item.question).rstrip('.')}"
-    return item, spans("Next: ", when, what, origin(morning, item.citations[0]), *_slip(morning, item, day))
+    what = spans(f", {clip(item.question).rstrip('.')}", origin(morning, item.citations[0]), *_slip(morning, item, day))
+    return item, spans(Span(item.id, strong=True), " Next: ", when, what)
 
 
 def _slip(morning: Morning, fact: Fact, day: date) -> Iterator[str]:
@@ -125,7 +129,7 @@ def _progress(morning: Morning, tickets: Sequence[Ticket], *, active: bool) -> T
     done = sum(bool(ticket.finished and morning.age(ticket.finished) <= WEEK_DAYS) for ticket in work)
     left = [ticket for ticket in work if ticket.open]
     late = sum(bool(ticket.due and ticket.due < morning.today) for ticket in left)
-    if not done and not (left and (active or any(morning.age(t.citation.at) <= WEEK_DAYS for t in left))):
+    if not done and not (left and active):
         return ()
     return spans(f"Tickets: {done:,} finished last week, {len(left):,} open", f", {late:,} overdue" if late else "")
 

@@ -10,11 +10,10 @@ from nightwiki.digest.morning import Morning
 from nightwiki.digest.open_work import work_lines
 from nightwiki.digest.problems import problems
 from nightwiki.digest.rollups import ticket_lines
+from nightwiki.digest.wording import spans
 
 IN_THREAD = 30
 OTHERS_AT_FIRST = 3
-WORTH_A_SUMMARY = 10
-"""Fewer old facts than this arrive on any night, as when someone replies to an old thread."""
 
 
 def compose(morning: Morning) -> Digest:
@@ -23,7 +22,7 @@ def compose(morning: Morning) -> Digest:
     raises = {AGENDA: 1} if morning.week or AGENDA not in morning.raised else {}
     # What a flood pushes out is in the wiki. Only conflicts wait for their turn.
     raises |= {key: n for line in ranked if line.section in {"blocked", "tickets"} for key, n in line.raises.items()}
-    left_out = len(ranked) - len(lines)
+    left_out = 0 if morning.first else len(ranked) - len(lines)
     digest = Digest(
         morning.today,
         morning.sequence,
@@ -40,15 +39,17 @@ def compose(morning: Morning) -> Digest:
 
 
 def _candidates(morning: Morning) -> list[Line]:
-    conflicts, resolved = conflict_lines(morning), list(resolved_lines(morning))
-    told = {line.conflict.fact for line in conflicts if line.conflict and line.leads}
-    told |= {morning.moves.closed[line.id].fact for line in resolved if line.id} - _changed_anew(morning)
-    return [*conflicts, *work_lines(morning), *decision_lines(morning, told), *resolved, *ticket_lines(morning)]
-
-
-def _changed_anew(morning: Morning) -> set[str]:
-    """Facts that had one answer and now have another, which the end of a conflict does not tell."""
-    return {name for name, before in morning.moves.before.items() if before and before.status == "current"}
+    conflicts, resolved = conflict_lines(morning), dict(resolved_lines(morning))
+    told = {line.conflict.fact for line in conflicts if line.conflict and (line.leads or line.conflict.doubtful)}
+    decisions = []
+    for line in decision_lines(morning, told):
+        before = morning.moves.before[line.id or ""]
+        if line.id is None or line.id not in resolved:
+            decisions.append(line)
+        elif before and before.status == "current":
+            # A conflict that ends because the answer changed again is one piece of news, not two.
+            decisions.append(replace(line, text=spans(line.text, f". This ends {resolved.pop(line.id).id}")))
+    return [*conflicts, *work_lines(morning), *decisions, *resolved.values(), *ticket_lines(morning)]
 
 
 def _few(ranked: list[Line]) -> list[Line]:
@@ -67,7 +68,7 @@ def _summary(morning: Morning) -> str | None:
         begins = f"First digest: the wiki starts with {counted(facts, 'fact')}"
         return f"{begins}; {still_open}. From now on you get only what is new" if facts else None
     parts = []
-    if moves.learned and (moves.backfilled or len(moves.learned) >= WORTH_A_SUMMARY):
+    if moves.learned_much:
         parts.append(f"Older material added or changed {counted(len(moves.learned), 'fact')}")
     if moves.reread:
         parts.append(f"Reading everything again moved {counted(len(moves.reread), 'fact')}")

@@ -36,42 +36,44 @@ def conflict_lines(morning: Morning) -> list[Line]:
     """All that are new, and a few of the older ones whose turn it is. The others keep their turn."""
     new: list[Line] = []
     older: list[Line] = []
+    in_bulk = morning.first or morning.moves.learned_much or bool(morning.moves.reread)
     for conflict in morning.conflicts:
         if morning.is_silenced(conflict):
             continue
         if conflict.id in morning.moves.opened:
             new.append(_line(morning, conflict, 0))
-        elif not morning.again and morning.may_repeat(conflict.id):
+        elif (in_bulk or not morning.again) and morning.may_repeat(conflict.id):
             line = _line(morning, conflict, morning.times(conflict.id))
             if line.leads or conflict.id not in morning.raised:
                 older.append(line)
     older.sort(key=lambda line: (not line.leads, -line.rank))
-    return new + older[: OLDER_AT_FIRST if morning.first or morning.moves.backfilled else OLDER_A_DAY]
+    return new + older[: OLDER_AT_FIRST if in_bulk else OLDER_A_DAY]
 
 
-def resolved_lines(morning: Morning) -> Iterator[Line]:
-    """Only for conflicts that a digest has shown."""
+def resolved_lines(morning: Morning) -> Iterator[tuple[str, Line]]:
+    """Each with its fact's id. Only for conflicts that a digest has shown."""
     still_open = {conflict.fact for conflict in morning.conflicts}
     for conflict in morning.moves.closed.values():
         fact = morning.facts.get(conflict.fact)
         if conflict.id not in morning.raised or conflict.fact in still_open or morning.is_silenced(conflict):
             continue
-        if fact is None or fact.status != "current":
-            text, cited = spans(topic(morning, conflict), " The sources no longer disagree"), ()
+        cited = fact.citations if fact and fact.status == "current" else ()
+        if fact is None or not cited:
+            text = spans(topic(morning, conflict), " The sources no longer disagree")
         else:
-            answer = fact.answers[0]
-            value, cited = Span(shown(morning, answer.value), strong=True), answer.citations
+            value = Span(shown(morning, fact.answers[0].value), strong=True)
             outdated = {citation.record: citation for s in conflict.sides if s.outdated for citation in s.citations}
-            mended = next((citation for citation in cited if citation.record in outdated), None)
+            mended = next((citation for citation in cited if outdated.get(citation.record, citation) != citation), None)
             if mended:
                 said = spans(place(mended), " now says ", value, origin(morning, mended, where=False))
-            elif outdated:
+            elif outdated and outdated.keys().isdisjoint(citation.record for citation in cited):
                 said = spans(place(next(iter(outdated.values()))), " no longer contradicts ", value)
             else:
                 said = spans("Settled on ", value, origin(morning, max(cited, key=lambda citation: citation.at)))
             text = spans(topic(morning, conflict), " ", said)
         line = line_about(morning, conflict, "resolved", text, ranking.RESOLVED + 5)
-        yield replace(line, citations=cited or line.citations, raises={conflict.fact: 1})
+        leads = bool(cited) and not (conflict.doubtful or is_past(morning, conflict))
+        yield conflict.fact, replace(line, citations=cited or line.citations, raises={conflict.fact: 1}, leads=leads)
 
 
 def shown_side(side: Side) -> ShownSide:

@@ -10,6 +10,7 @@ from nightwiki.digest.morning import Morning
 from nightwiki.digest.wording import day_in, line_about, origin, place, shown, spans, statement, topic
 from nightwiki.model.fact import Answer, Fact
 from nightwiki.model.value import Value
+from nightwiki.reconciling.subjects import GENERAL
 from nightwiki.values import same_value
 
 FROM_ONE_RECORD = 3
@@ -20,22 +21,34 @@ def decision_lines(morning: Morning, told: Collection[str]) -> Iterator[Line]:
     """`told` are the facts whose present answer a line about a conflict already gives."""
     moved = (morning.facts.get(name) for name in morning.moves.before if name not in told)
     lines = [_line(morning, fact) for fact in moved if fact and not fact.work and not morning.is_silenced(fact)]
-    taken = Counter[str]()
+    taken, doubted = Counter[str](), {conflict.fact for conflict in morning.conflicts if conflict.doubtful}
     for line in sorted(filter(None, lines), key=lambda line: -line.rank):
         taken[line.citations[0].record] += 1
-        yield line if taken[line.citations[0].record] <= FROM_ONE_RECORD else replace(line, leads=False)
+        crowded = taken[line.citations[0].record] > FROM_ONE_RECORD
+        weak = line.id in doubted or _is_hearsay(morning, morning.facts[line.id or ""])
+        yield replace(line, leads=False) if crowded or weak else line
+
+
+def _is_hearsay(morning: Morning, fact: Fact) -> bool:
+    """Said once in passing, and hard to follow for someone who was not there: about no subject, or a question."""
+    first = fact.citations[0]
+    in_passing = fact.mentions == 1 and first.record in morning.cited and morning.cited[first.record].kind == "message"
+    unclear = morning.name_of(fact.subject) == GENERAL or (len(fact.citations) == 1 and first.quote.endswith("?"))
+    return in_passing and unclear and fact.id not in morning.moves.corrected
 
 
 def _line(morning: Morning, fact: Fact) -> Line | None:
     before, answer = morning.moves.before[fact.id], fact.answers[0]
     if fact.status == "withdrawn":
-        return _withdrawn(morning, fact) if before and fact.id in morning.raised else None
+        is_news = before and fact.id in morning.raised and _lost_evidence(morning, fact, answer)
+        return _withdrawn(morning, fact) if is_news else None
     if fact.status == "disputed":
         return None
     weight = ranking.weight(morning, fact, answer.valid_from)
     old = before.answers[0] if before and before.status == "current" else _earlier(morning, fact)
     if old and not _alike(old.value, answer.value):
-        return _changed(morning, fact, old, weight)
+        regrouped = answer.valid_from < old.valid_from and not _lost_evidence(morning, fact, old)
+        return None if regrouped else _changed(morning, fact, old, weight)
     if before and old:
         return None
     text = spans(statement(morning, fact), origin(morning, answer.citations[0]))
@@ -53,6 +66,10 @@ def _earlier(morning: Morning, fact: Fact) -> Answer | None:
     return known[-1] if known else next(iter(fact.replaced), None)
 
 
+def _lost_evidence(morning: Morning, fact: Fact, answer: Answer) -> bool:
+    return fact.id in morning.moves.corrected or morning.was_taken_back(answer.citations[0])
+
+
 def _alike(old: Value, new: Value) -> bool:
     return old.key == new.key or same_value(old, new)
 
@@ -61,7 +78,7 @@ def _changed(morning: Morning, fact: Fact, old: Answer, weight: float) -> Line:
     answer = fact.answers[0]
     value, was = Span(shown(morning, answer.value), strong=True), shown(morning, old.value)
     if answer.valid_from < old.valid_from:
-        said = spans("Back to ", value, origin(morning, answer.citations[0]), f": the source of {was} is gone")
+        said = spans("Back to ", value, origin(morning, answer.citations[0]), f": {was} was taken back")
     else:
         said = spans("Now ", value, f", was {was}", origin(morning, answer.citations[0]))
     line = line_about(morning, fact, "changed", spans(topic(morning, fact), " ", said), ranking.CHANGED + weight)

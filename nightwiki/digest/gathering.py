@@ -166,7 +166,7 @@ def _usual_subjects(connection: sa.Connection) -> dict[str, str]:
 def _waiting(connection: sa.Connection) -> tuple[int, int]:
     """How much the reader has still to do, and how much it gave up on."""
     work = schema.work
-    query = sa.select(sa.func.count()).where(work.c.step.in_(["read", "place", "group", "settle"]))
+    query = sa.select(sa.func.count()).where(work.c.step.in_(["record", "read", "place", "group", "settle"]))
     due, aside = (query.where(which) for which in (work.c.failures < MOST_FAILURES, work.c.failures >= MOST_FAILURES))
     return connection.scalar(due) or 0, connection.scalar(aside) or 0
 

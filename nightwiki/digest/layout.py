@@ -45,7 +45,8 @@ def agenda_rows(agenda: Agenda) -> Iterator[Row]:
     for project in agenda.projects:
         yield Row("heading", spans(project.name), project.ids)
         yield from (Row("item", point) for point in project.points)
-    yield Row("remark", spans(f"{agenda.read}."))
+    nothing = "" if agenda.projects else "No milestone, blocker or decision is pending. "
+    yield Row("remark", spans(f"{nothing}{agenda.read}."))
 
 
 def all_rows(digest: Digest) -> Iterator[Row]:

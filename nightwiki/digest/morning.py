@@ -88,11 +88,12 @@ class Morning:
 
     def working_day(self, count: int) -> date:
         """So many working days after today, or before it."""
-        day = self.today
-        for _ in range(abs(count)):
-            while WEEKDAYS[(day := day + timedelta(1 if count > 0 else -1)).weekday()] not in self.settings.digest.days:
-                pass
-        return day
+        days = (self.today + timedelta(step if count > 0 else -step) for step in range(1, 7 * abs(count) + 1))
+        return [day for day in days if WEEKDAYS[day.weekday()] in self.settings.digest.days][abs(count) - 1]
+
+    def was_taken_back(self, citation: Citation) -> bool:
+        """Whether its record has since been edited or deleted. If not, a fact that lost it was only regrouped."""
+        return citation.record in self.cited and self.cited[citation.record].edited > citation.at
 
     def times(self, key: str) -> int:
         return self.raised[key].times if key in self.raised else 0

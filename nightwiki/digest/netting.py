@@ -7,6 +7,9 @@ from datetime import datetime
 from nightwiki.model.change import Change
 from nightwiki.model.fact import Conflict, Fact
 
+MANY_OLD_FACTS = 10
+"""Fewer than this arrive on any night, as when someone replies to an old thread."""
+
 
 @dataclass(slots=True)
 class Moves:
@@ -20,6 +23,10 @@ class Moves:
     reread: set[str] = field(default_factory=set)
     """Facts that moved only because they were read again."""
     backfilled: bool = False
+
+    @property
+    def learned_much(self) -> bool:
+        return len(self.learned) >= (1 if self.backfilled else MANY_OLD_FACTS)
 
 
 def net_changes(changes: Iterable[Change], news_from: datetime) -> Moves:

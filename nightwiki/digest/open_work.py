@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import date, tzinfo
 
 from nightwiki.digest import ranking
 from nightwiki.digest.lines import Line
@@ -17,11 +18,12 @@ UNANSWERED_WORKING_DAYS = 2
 REMINDERS_A_DAY = 2
 
 
-def is_open(morning: Morning, fact: Fact) -> bool:
+def is_open(fact: Fact, today: date, zone: tzinfo) -> bool:
+    """Whether it is work that has neither been closed nor expired."""
     if fact.work is None or fact.answers[0].value != OPEN:
         return False
-    last = max(filter(None, (morning.day_of(fact.reinforced), fact.work.due)))
-    return (morning.today - last).days <= EXPIRY_DAYS[fact.work.kind]
+    last = max(filter(None, (fact.reinforced.astimezone(zone).date(), fact.work.due)))
+    return (today - last).days <= EXPIRY_DAYS[fact.work.kind]
 
 
 def work_lines(morning: Morning) -> Iterator[Line]:
@@ -34,10 +36,11 @@ def work_lines(morning: Morning) -> Iterator[Line]:
         was_open = before is not None and before.answers[0].value == OPEN
         if fact.answers[0].value == CLOSED and was_open and fact.id in morning.raised:
             yield _ended(morning, fact)
-        elif is_open(morning, fact) and (line := _stuck(morning, fact, anew=moved and not was_open)):
-            if line.raises[fact.id] > 1:
+        elif is_open(fact, morning.today, morning.settings.zone):
+            line = _stuck(morning, fact, anew=moved and not was_open)
+            if line and line.raises[fact.id] > 1:
                 reminders.append(line)
-            else:
+            elif line:
                 yield line
     yield from sorted(reminders, key=lambda line: -line.rank)[:REMINDERS_A_DAY]
 

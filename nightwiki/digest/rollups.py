@@ -74,6 +74,7 @@ def _listed(morning: Morning, state: str, tickets: list[Ticket]) -> Text:
 def _named(morning: Morning, ticket: Ticket) -> Text:
     citation = ticket.citation
     day = morning.day_of(ticket.finished) if ticket.finished else ticket.due
-    about = ", ".join(filter(None, (clip(ticket.assignee or "", LONGEST_NAME), day and spoken_day(day, morning.today))))
+    when = spoken_day(day, morning.today) if day else ""
+    about = ", ".join(filter(None, (clip(ticket.assignee or "", LONGEST_NAME), when)))
     title = f" {clip(citation.quote, LONGEST_NAME)}" if citation.place not in {"", citation.quote} else ""
     return spans(link(citation.place or citation.quote, citation.url), title, f" ({about})")
