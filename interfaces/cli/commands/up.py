@@ -35,5 +35,8 @@ def up(
         say(f"Nights run at {settings.night.at:%H:%M} {settings.timezone}. Sources: {', '.join(sources) or 'none'}.")
         say("Stop it with Ctrl-C.")
         sys.stdout.flush()
-        running.wait()
+        with suppress(KeyboardInterrupt):
+            running.wait()
+        with suppress(OSError):  # the terminal may have gone
+            say("Stopping, which can take a minute. Another Ctrl-C ends everything at once.")
     say("Stopped.")
