@@ -8,22 +8,25 @@ from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.neural_network import MLPClassifier
+from scipy.optimize import minimize
+from scipy.special import expit
 
 from nightwiki.model.passage import Part, Passage
 from nightwiki.model.record import Kind
 from nightwiki.model.value import Value
 from nightwiki.reading.embedding import Embedder
-from nightwiki.reading.local.alignment import features, profile, texts_of
+from nightwiki.reading.local.alignment import features
 from nightwiki.reading.local.answer import Answer
-from nightwiki.reading.local.classifier import Network
+from nightwiki.reading.local.classifier import Scorer
 from nightwiki.reading.local.clauses import clause_around
 from nightwiki.reading.local.frames import Frame, frame_answer
+from nightwiki.reading.local.profiles import profile
 from nightwiki.reading.local.segments import Segment, split_part
+from nightwiki.reading.local.vetoes import worded_apart
 from nightwiki.values import Clock, find_values
-from training.sentences import DATA
+from training.fitting import DATA
 
-NETWORKS = 5
+SHRINKING = 30
 _WHEN = datetime(2026, 1, 5, tzinfo=UTC)
 _KINDS: dict[str, Kind] = {
     "page": "page",
@@ -63,36 +66,42 @@ def read_statements() -> Iterator[Statement]:
 
 
 def make_pairs(statements: list[Statement], embedder: Embedder) -> Pairs:
-    """Every two statements of one team whose answers are of one type."""
-    embedder.embed([text for each in statements for text in texts_of(each.frame)])
+    """Every two statements of one team whose answers are of one type, unless their words alone veto the pair."""
     profiled = [(each, profile(each.frame, embedder)) for each in statements]
     rows = [
         (features(ours, theirs), a.question == b.question, a.team)
         for (a, ours), (b, theirs) in combinations(profiled, 2)
-        if (a.team, a.type) == (b.team, b.type)
+        if (a.team, a.type) == (b.team, b.type) and not worded_apart(a.frame, b.frame)
     ]
     return Pairs(*(np.array(column) for column in zip(*rows, strict=True)))
 
 
-def fit(table: NDArray[np.float64], same: NDArray[np.bool_]) -> Network:
-    """The mean of a few small networks, written as one wider network that takes unscaled features."""
+def fit_scorer(table: NDArray[np.float64], same: NDArray[np.bool_]) -> Scorer:
+    """No weight may be negative: in written examples the closest wordings are look-alikes, but not in life."""
     mean, spread = table.mean(axis=0), table.std(axis=0) + 1e-6
-    models = [
-        MLPClassifier((8,), solver="lbfgs", alpha=10, max_iter=300, random_state=seed).fit(
-            (table - mean) / spread, same
+    scaled, signs = (table - mean) / spread, np.where(same, 1.0, -1.0)
+
+    def loss(values: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        weights, margins = values[:-1], signs * (scaled @ values[:-1] + values[-1])
+        slopes = -signs * expit(-margins)
+        penalty = SHRINKING * weights
+        return np.logaddexp(0, -margins).sum() + penalty @ weights / 2, np.append(
+            slopes @ scaled + penalty, slopes.sum()
         )
-        for seed in range(NETWORKS)
-    ]
-    hidden = np.hstack([model.coefs_[0] for model in models]) / spread[:, None]
-    hidden_bias = np.hstack([model.intercepts_[0] for model in models]) - mean @ hidden
-    output = np.hstack([model.coefs_[1][:, 0] for model in models]) / NETWORKS
-    output_bias = np.mean([model.intercepts_[1] for model in models], axis=0)
-    return Network(*(each.astype(np.float32) for each in (hidden, hidden_bias, output, output_bias)))
+
+    width = table.shape[1]
+    best = minimize(loss, np.zeros(width + 1), jac=True, bounds=[(0, None)] * width + [(None, None)]).x
+    weights = best[:-1] / spread
+    return Scorer(weights.astype(np.float32), np.array([best[-1] - mean @ weights], dtype=np.float32))
 
 
 def _frame(where: str, context: str, marked: str) -> Frame:
     """As the reader would frame the value in square brackets."""
     first, _, second = context.partition(" > ")
+    header = ""
+    if marked.count(" | ") == 2:
+        row, column, cell = marked.split(" | ")
+        header, marked = f"| Row | {column} |", f"| {row} | {cell} |"
     start, end, text = marked.index("["), marked.index("]") - 1, re.sub(r"[\[\]]", "", marked)
     field = where == "ticket" and bool(re.match(r"[\w ]{1,20}: \[", marked))
     part = Part("", _KINDS[where], None, _WHEN, text, "field" if field else "text")
@@ -106,9 +115,12 @@ def _frame(where: str, context: str, marked: str) -> Frame:
         headings=(second,) if second and not chat else (),
         minutes=_WHEN.date() if where == "minutes" else None,
     )
-    segment = next((s for s in split_part(0, part) if s.start <= start < s.start + len(s.text)), Segment(0, 0, text))
+    segment = next(
+        (s for s in split_part(0, part, header) if s.start <= start < s.start + len(s.text)), Segment(0, 0, text)
+    )
     span = (start - segment.start, end - segment.start)
     found = find_values(segment.words, Clock(_WHEN))
     others = tuple((f.start, f.end) for f in found if f.value.unit or f.value.type in ("date", "time"))
-    answer = Answer(Value("text", "", ""), span, clause_around(segment, span), others)
+    value = next((f.value for f in found if (f.start, f.end) == span), Value("text", "", ""))
+    answer = Answer(value, span, clause_around(segment, span), others)
     return frame_answer(passage, segment, answer, asked=second if chat else "")

@@ -92,7 +92,14 @@ def _read_one(match: re.Match[str], scan: Scan) -> Iterator[Found]:
     if not scan.expected and scan.word_before(match.start()) in words("once twice times such what quite"):
         return
     amount = Decimal("0.5") if match["half"] else Decimal("1.5") if match["more"] else Decimal(1)
+    amount = Decimal("0.25") if match["quarter"] else amount
     yield Found(*match.span(), number(amount * unit.factor, scan.text[slice(*match.span())], unit.dimension))
+
+
+def _read_share(match: re.Match[str], scan: Scan) -> Iterator[Found]:
+    """One in five is twenty per cent."""
+    if (whole := read_amount(match["whole"])) > 1:
+        yield Found(*match.span(), number(round(100 / whole, 2), scan.text[slice(*match.span())], "%"))
 
 
 def _read_times(match: re.Match[str], scan: Scan) -> Iterator[Found]:
@@ -125,11 +132,12 @@ RULES = (
     ),
     Rule(
         _SINGLE,
-        rf"(?:(?P<half>half an?|a half)|an?) (?P<unit>(?:business |working )day|{any_of(_SINGLE)})"
+        rf"(?:(?P<half>half an?|a half)|(?P<quarter>(?:a )?quarter of an?)|an?(?: full| whole)?|one (?:full|whole)) (?P<unit>(?:business |working )day|{any_of(_SINGLE)})"
         r"(?P<more> and a half)?\b",
         _read_one,
     ),
     Rule({"net", "t"}, rf"(?:net-?|t ?\+ ?)(?P<days>\d{{1,3}}){END}", _read_term, needs=r"net-?[0-9]|t ?\+"),
+    Rule({"one"}, rf"one in (?:every )?(?P<whole>(?!(?:19|20)\d\d){AMOUNT}){END}", _read_share, needs="one in "),
     Rule({"once", "twice"}, r"(?:once|twice)\b", _read_times),
     Rule(
         {"st", "nd", "rd", "th", *ORDINALS}, rf"(?:\d{{1,3}}(?:st|nd|rd|th)|{any_of(ORDINALS)})(?![\w-])", _read_ordinal

@@ -37,7 +37,7 @@ def _read_weekday(match: re.Match[str], scan: Scan) -> Iterator[Found]:
     week = match["week"] or match["week_first"]
     if before in _RECURS or re.match(rf" ?(?:-|to|through) ?{WEEKDAY_NAME}\b", scan.folded[match.end() :][:20]):
         return
-    if re.search(rf"\b{WEEKDAY_NAME} ?(?:-|through) ?\Z", scan.before(match.start())):
+    if re.search(rf"\b{WEEKDAY_NAME} ?(?:-|through) ?\Z|(?<!from )\bmonday to \Z", scan.before(match.start())):
         return
     if name in _ALSO_WORDS and not (scan.expected or which or week or before in _INTRODUCES):
         capital = scan.text[match.start()].isupper()
@@ -134,7 +134,7 @@ RULES = (
         {*_UNITS, *(unit + "s" for unit in _UNITS)},
         rf"(?P<in>in )?(?P<count>\d{{1,3}}|a|{any_of(CARDINALS)}) "
         rf"(?P<length>(?P<unit>(?:business |working )day|{any_of(_UNITS)})s?)"
-        rf"(?: from (?P<origin>now|today|tomorrow|{WEEKDAY_NAME})|(?P<ago> ago))?\b",
+        rf"(?:(?: from|(?:(?<=a week)|(?<=a fortnight))(?: on)?) (?P<origin>now|today|tomorrow|{WEEKDAY_NAME})|(?P<ago> ago))?\b",
         _read_offset,
     ),
     Rule(

@@ -20,6 +20,7 @@ _ON_A_DAY = re.compile(r" (?:on )?(?:today|tomorrow|tonight|sharp|(?:mon|tues|we
 _PART_OF_DAY = re.compile(r" (?:tonight|(?:in the|this|tomorrow) (?:(morning)|afternoon|evening))")
 _TO_A_TIME = re.compile(rf" to [0-9]{{1,2}}(?::[0-9]{{2}})? ?{_HALF}")
 _NOON = 720
+_SPOKEN = {"half past": 30, "quarter past": 15, "quarter to": -15}
 
 
 def _minutes(hour: int, minute: int, half: str | None) -> int:
@@ -76,6 +77,15 @@ def _read_named(match: re.Match[str], scan: Scan) -> Iterator[Found]:
     yield Found(*match.span(), time_value(0 if match["name"] == "midnight" else _NOON, match["zone"], scan.today))
 
 
+def _read_spoken(match: re.Match[str], scan: Scan) -> Iterator[Found]:
+    hour = CARDINALS.get(match["hour"]) or int(match["hour"])
+    minutes = hour % 12 * 60 + _SPOKEN[match["lead"]]
+    morning = match["half"][0] == "a" if match["half"] else 7 <= hour < 12
+    readings = [minutes, minutes + _NOON] if morning else [minutes + _NOON, minutes]
+    first, other = (time_value(each % (2 * _NOON), match["zone"], scan.today) for each in readings)
+    yield Found(*match.span(), first, () if match["half"] else (other,))
+
+
 _MINUTE = r"(?:(?P<mark>[:.]|h|(?=\d\d ?[ap]m))(?P<minute>[0-5]\d)(?::[0-5]\d(?:\.\d{1,9})?)?)?"
 _REST = (
     rf"{_MINUTE}(?: ?(?P<half>{_HALF})|(?P<oclock> o'?clock))?"
@@ -84,5 +94,10 @@ _REST = (
 RULES = (
     Rule({DIGIT}, rf"(?P<hour>\d\d?){_REST}", _read),
     Rule({"am", "pm", "clock", "oclock", "eastern", "pacific"}, rf"(?P<hour>{any_of(_HOURS)}){_REST}", _read),
+    Rule(
+        {"half", "quarter"},
+        rf"(?:a )?(?P<lead>{any_of(_SPOKEN)}) (?P<hour>1[0-2]|[1-9]|{any_of(_HOURS)})(?: ?(?P<half>{_HALF}))?{_IN_ZONE}{END}",
+        _read_spoken,
+    ),
     Rule({"noon", "midday", "midnight"}, rf"(?:12 ?)?(?P<name>noon|midday|midnight){_IN_ZONE}{END}", _read_named),
 )

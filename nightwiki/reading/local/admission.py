@@ -7,6 +7,7 @@ from nightwiki.model.claim import Refusal
 from nightwiki.model.passage import Passage
 from nightwiki.reading.local.answer import Answer
 from nightwiki.reading.local.sentences import Sentence
+from nightwiki.reading.local.stances import says_changed
 from nightwiki.reading.local.words import content_words, cue, naming_words
 from nightwiki.values.days import bounds
 
@@ -55,6 +56,13 @@ _LEANING = re.compile(
     r"\W*(?:it|this|that|these|those|they|he|she|there|here|so|but|and|or|then|also|otherwise|which|if)\b",
     re.IGNORECASE,
 )
+_PROPOSING = cue(
+    r"propos\w+|suggest|how about|what about|what if|(?:should|shall|could|can|might) we|we (?:could|should)|i want to|i'd like"
+)
+_MEASURED = cue(
+    r"""so far|to date|on average|an average|averag\w+|last (?:week|month|night|year|quarter)|yesterday|this morning|spent
+    |took|measured|came (?:in|to)|stands? at|peaked|so far|remaining|left in"""
+)
 _OF_ONESELF = cue(r"i|i'm|i've|i'd|i'll|my|me")
 _RULE = cue(r"must|never|always|only|cannot|can't|not|no|don't|required?|requires|needs?|may|can|shall|every|all|each")
 _DECIDED = cue(
@@ -65,6 +73,15 @@ _DECIDED = cue(
 
 def is_personal(sentence: Sentence) -> bool:
     return sentence.chance("personal") > 0.5 or bool(_PRIVATE.search(sentence.text) and sentence.where != "page")
+
+
+def is_proposal(sentence: Sentence, answer: Answer) -> bool:
+    """A question with an answer in it, such as "bump it to 20?", proposes that answer."""
+    chance = sentence.chance("proposal")
+    if answer.value.type == "text":
+        return chance > 0.6
+    worded = _PROPOSING.search(sentence.text) or sentence.asks
+    return chance > 0.5 or bool(worded and sentence.part.kind == "message" and chance + sentence.chance("change") > 0.2)
 
 
 def weigh(passage: Passage, sentence: Sentence, answer: Answer) -> Refused | bool:
@@ -84,12 +101,16 @@ def weigh(passage: Passage, sentence: Sentence, answer: Answer) -> Refused | boo
         asserting += sentence.chance("commitment", "report", "chatter") * (0.9 if answer.changes else 0.4)
     elif answer.value.type in ("date", "person"):
         asserting += sentence.chance("commitment") / 2
+    if answer.changes or says_changed(sentence, answer):
+        asserting += sentence.chance("report", "history", "commitment", "chatter") / 2
     if segment.label and where == "page" and len(content_words(segment.text[segment.body :])) <= 5:
         asserting = max(asserting, 0.6)
     if asserting < IN_SUPPORT:
         return _BY_STANCE[max(_BY_STANCE, key=sentence.chance)]
     if _HEDGE.search(segment.words, *answer.clause):
         return _BY_STANCE["guess"]
+    if answer.value.type == "number" and _MEASURED.search(segment.words, *answer.clause) and not answer.changes:
+        return _BY_STANCE["report"]
     if _is_past(sentence, answer):
         return Refused("too old", "Its date had passed when it was written.")
     if answer.value.type == "text":

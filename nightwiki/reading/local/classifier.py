@@ -46,21 +46,18 @@ def sentence_terms(text: str, where: str = "") -> set[str]:
 
 
 @dataclass(frozen=True)
-class Network:
-    """One hidden layer, which gives the log-odds of yes."""
+class Scorer:
+    """Logistic regression on a few features."""
 
-    hidden: Vectors
-    hidden_bias: Vectors
-    output: Vectors
-    output_bias: Vectors
+    weights: Vectors
+    bias: Vectors
 
     def odds(self, features: Sequence[float]) -> float:
-        layer = np.maximum(np.array(features) @ self.hidden + self.hidden_bias, 0)
         # Rounded, so that the last bits of a processor's arithmetic order no links.
-        return round(float(layer @ self.output + self.output_bias[0]), 3)
+        return round(float(np.array(features) @ self.weights + self.bias[0]), 3)
 
 
 @cache
-def load_network(name: str) -> Network:
+def load_scorer(name: str) -> Scorer:
     with np.load(WEIGHTS / f"{name}.npz", allow_pickle=False) as stored:
-        return Network(**{key: stored[key] for key in stored.files})
+        return Scorer(stored["weights"], stored["bias"])

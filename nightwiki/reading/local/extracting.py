@@ -1,7 +1,7 @@
 """One passage's claims and rejections."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 
 from nightwiki.config.team import ProjectSettings
 from nightwiki.model.claim import CLOSED, MAX_QUOTE, OPEN, Assertion, Draft, Quote, Reading, Rejection, Stance
@@ -11,7 +11,7 @@ from nightwiki.reading.local import admission, wording
 from nightwiki.reading.local.admission import Refused
 from nightwiki.reading.local.answer import Answer
 from nightwiki.reading.local.choices import find_choice, find_wording
-from nightwiki.reading.local.figures import find_figures
+from nightwiki.reading.local.figures import date_order_in, find_figures
 from nightwiki.reading.local.frames import OWN_FIELD, Frame, frame_answer
 from nightwiki.reading.local.owners import find_handover, find_owners
 from nightwiki.reading.local.replies import Talk
@@ -58,7 +58,7 @@ class _Extraction:
         if segment.form == "field" and any(stamp in segment.label.casefold() for stamp in _STAMPS):
             return []
         speaker = part.author if part.kind == "message" else None
-        typed = find_figures(segment, Clock(part.at, passage.date_order))
+        typed = find_figures(segment, Clock(part.at, passage.date_order or date_order_in(part.text)))
         typed += find_owners(segment, passage.people, speaker)
         if speaker and (handover := find_handover(segment, passage.people)):
             return [handover]
@@ -72,8 +72,8 @@ class _Extraction:
     def _admit(self, sentence: Sentence, answer: Answer) -> Draft | Rejection:
         value = answer.value
         asked_of = value.text if value.type == "person" and answer.changes and answer.weak else None
-        if asked_of or sentence.chance("proposal") > 0.45:
-            support = self.talk.acceptance(sentence, asked_of)
+        if asked_of or admission.is_proposal(sentence, answer):
+            support = self.talk.acceptance(sentence, value, asked_of)
             if support is None:
                 return _rejection(sentence, admission.UNACCEPTED)
             weak = value.type == "text" or (answer.weak and not asked_of)
@@ -102,7 +102,7 @@ class _Extraction:
             statement = wording.agreed(statement)
         question = wording.ask(passage, segment, answer, frame)
         says = self._assertion(sentence, frame, question, statement, answer)
-        says = replace(says, stance=stance, provisional=not alone or not naming_words(frame.gist))
+        says = replace(says, stance=stance, provisional=not alone or not naming_words(says.gist))
         return Draft(_quote(sentence, answer), says, support or ())
 
     def _work(self, sentence: Sentence) -> Iterator[Draft]:
@@ -126,7 +126,7 @@ class _Extraction:
 
     def _assertion(self, sentence: Sentence, frame: Frame, question: str, statement: str, answer: Answer) -> Assertion:
         subject, kind = subject_of(self.talk.passage, frame.focus, self.projects)
-        traits = {"focus": frame.focus, "near": frame.near, "far": frame.far}
+        traits = {name: text for name, text in asdict(frame).items() if text} | {"or": answer.otherwise}
         return Assertion(
             subject,
             question,

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import Literal
 
 from nightwiki.model.value import Value
 from nightwiki.reading.local.answer import Answer, Span
@@ -21,9 +22,13 @@ _FORMER = cue(
     |no longer|replaces|old)(?: on| at| the| by| in)?[`* ]*\Z"""
 )
 _STEP_BEFORE = cue(r"(?:by|another|extra|additional|further|slip\w*|pushed(?: back| out)?|delayed|back) \Z")
-_STEP_AFTER = re.compile(r" (?:earlier|later|sooner|longer|shorter|more|less|fewer|ago|late|early)\b(?! than \d)")
+_STEP_AFTER = re.compile(
+    r" (?:earlier|later|sooner|longer|shorter|more|less|fewer|ago|late|early|in a row|running)\b(?! than \d)"
+)
 _PER = cue(r"(?:per|for (?:every|each)|in the (?:first|last|past)|over the (?:last|past)|out of) \Z")
 _SINCE = cue(r"(?:as of|as from|effective(?: from)?|since|with effect from|updated|dated) \Z")
+_HAS_DIGIT = re.compile(r"\d")
+_SLASHED = re.compile(r"\b(\d\d?)/(\d\d?)/\d\d")
 _NOW = cue(r"today|tonight|yesterday|last \w+|.* ago")
 _VERSION_CUE = cue(
     r"""(?:requires?|needs?|minimum|min|least|upgrad\w+|downgrad\w+|pin(?:ned|s)?|bump\w*|supports?|runs?|running|uses?
@@ -44,6 +49,7 @@ _CHANGING = cue(
 def find_figures(segment: Segment, clock: Clock) -> list[Answer]:
     text = segment.words
     found = [each for each in find_values(text, clock) if each.start >= segment.body]
+    found = _with_ranges(text, found)
     asides = [each for each in found if _is_aside(text, each, found)]
     figures = [each for each in found if each not in asides and not _is_a_name(segment, each, found)]
     former = {new: old for old in figures if (new := _successor(text, old, figures))}
@@ -60,23 +66,50 @@ def find_figures(segment: Segment, clock: Clock) -> list[Answer]:
         beside = [other for other in figures if other is not each and clause[0] <= other.start < clause[1]]
         masked = [*asides, *former.values(), *(other for other in figures if other is not each)]
         answer = Answer(_shown(each.value, old), span, clause, tuple(map(_span, masked)), weak=_yields(each, beside))
+        answer = replace(answer, otherwise=next((v.key for v in each.others if v.type == each.value.type), ""))
         answers.append(replace(answer, replaces=old.value, changes=True) if old else answer)
     return answers
+
+
+def date_order_in(text: str) -> Literal["dmy", "mdy"] | None:
+    """One 29/06/2026 shows how the writer means 06/07/2026."""
+    pairs = [(int(first), int(second)) for first, second in _SLASHED.findall(text)]
+    day_first, month_first = (any(pair[place] > 12 for pair in pairs) for place in (0, 1))
+    return None if day_first == month_first else "dmy" if day_first else "mdy"
 
 
 def _span(found: Found) -> Span:
     return found.start, found.end
 
 
+def _with_ranges(text: str, found: list[Found]) -> list[Found]:
+    """The two ends of "between 3 and 5 days" are one figure."""
+    joined: list[Found] = []
+    for each in found:
+        first = joined[-1] if joined else None
+        if first and text[: first.start].endswith("between ") and text[first.end : each.start] == " and ":
+            joined[-1] = Found(first.start, each.end, replace(first.value, text=text[first.start : each.end]))
+        else:
+            joined.append(each)
+    return joined
+
+
 def _is_aside(text: str, found: Found, all_found: list[Found]) -> bool:
     """It says when or by how much something changed, or is a turn of phrase."""
     written = text[found.start : found.end]
     if found.value.type == "date":
-        return bool(_NOW.fullmatch(written) or _SINCE.search(text, 0, found.start))
+        spelled_out = any(
+            other.value.type == "date"
+            and 0 < other.start - found.end < 10
+            and _HAS_DIGIT.search(text, other.start, other.end)
+            for other in all_found
+        )
+        restated = spelled_out and not _HAS_DIGIT.search(written) and " to " not in text[found.end : found.end + 5]
+        return bool(restated or _NOW.fullmatch(written) or _SINCE.search(text, 0, found.start))
     if found.value.type != "number":
         return False
     step = _STEP_BEFORE.search(text, 0, found.start) and (len(all_found) > 1 or _CHANGING.search(text))
-    return bool(step or _STEP_AFTER.match(text, found.end))
+    return bool(step or re.search(r" (?:more|extra) ", written) or _STEP_AFTER.match(text, found.end))
 
 
 def _is_a_name(segment: Segment, found: Found, all_found: list[Found]) -> bool:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from nightwiki.model.claim import Claim
 from nightwiki.model.partition import Partition
 from nightwiki.model.topic import Placement, Verdict
+from nightwiki.reading.local.agreeing import agree
 from nightwiki.reading.local.matching import Matcher
-from nightwiki.values import same_value
 
 DISPUTE = 0.5
 """The log-odds that two answers need to be called a disagreement, when no words say that one replaced the other."""
@@ -38,9 +38,13 @@ def judge_topic(topic: Sequence[Claim], matcher: Matcher) -> Verdict:
 def _answers(topic: Sequence[Claim]) -> dict[str, list[Claim]]:
     """Exact values go first, so that "in May" cannot make two days of May one answer."""
     answers: dict[str, list[Claim]] = {}
-    for claim in sorted(topic, key=lambda claim: claim.says.value.type == "date" and len(claim.says.value.key) < 10):
-        value = claim.says.value
-        alike = (n for n, (first, *_) in answers.items() if value.type == "text" or same_value(first.says.value, value))
+    for claim in sorted(
+        topic,
+        key=lambda claim: (
+            claim.says.value.type == "date" and (len(claim.says.value.key) < 10 or bool(claim.says.traits.get("or")))
+        ),
+    ):
+        alike = (n for n, (first, *_) in answers.items() if agree(first.says, claim.says))
         answers.setdefault(next(alike, claim.id), []).append(claim)
     return answers
 

@@ -44,6 +44,7 @@ KINDRED = {
     "monthly": "month monthly",
     "yearly": "year yearly annual annually",
     "client": "customer client user",
+    "install": "install installation fit deploy",
 }
 """Words that name what is asked about a thing, not the thing."""
 

@@ -29,6 +29,9 @@ _OWNS = r"""own(?:s|ing)?|lead(?:s|ing)?|run(?:s|ning)?|manag(?:es?|ing)|handl(?
 _TAKES_OVER = re.compile(_WILL + cue(_TAKES).pattern, re.IGNORECASE)
 _IS_OWNER = re.compile(_WILL + cue(_OWNS).pattern, re.IGNORECASE)
 _DOES = re.compile(rf"(?:(?:'s| is) {_ADVERBS}[a-z]{{2,}}ing| will {_ADVERBS}[a-z]+) ")
+_TALKS = cue(
+    r"(?:talk|say|ask|join|present|speak|wait|look|think|hop|try|go|com|leav|plann?|suggest|propos|wonder|gett?|be|hav)(?:e|ing)?"
+)
 _I_TAKE = re.compile(rf"{_WILL}tak(?:e|ing) (?!a |an |some |time|notes|\w+ off\b)", re.IGNORECASE)
 _ASKED_TO_TAKE = re.compile(
     r"[,:]? (?:(?:can|could|would|will) you|(?:do you )?want to)(?: please)? (?:take(?! a )(?: over| on)?|own|lead|pick up)\b",
@@ -86,7 +89,7 @@ def find_owners(segment: Segment, people: Sequence[Person], speaker: str | None)
         clause = clause_around(segment, span, [other[0] for other in found if other[0] != span])
         former = (n for (start, _), n in named if n != name and segment.words[:start].endswith(("from ", "from @")))
         old = next(former, None) if changes else None
-        masked = tuple(each for each, _ in named)
+        masked = (*(each for each, _ in named), *(each.span() for each in _MINE.finditer(segment.words)))
         answers.append(Answer(person(name), span, clause, masked, person(old) if old else None, changes, weak))
     return answers
 
@@ -96,7 +99,7 @@ def _labelled(segment: Segment, named: list[Named]) -> Answer | None:
     body = text[segment.body :].strip("*_ .")
     if not segment.body or any(start < segment.body for (start, _), _ in named if segment.form != "cell"):
         return None
-    if _NO_ROLE.search(label) and not _ROLE.search(label):
+    if _NO_ROLE.search(label) and not _ROLE.search(label) and not _ROLE.match(body):
         return None
     inside = [each for each in named if each[0][0] >= segment.body]
     whole = (0, len(text))
@@ -126,10 +129,10 @@ def _in_sentence(text: str, named: list[Named], speaker: str | None) -> Iterator
             yield (start, end), name, True, False
         elif not own and _HELD.search(text, 0, start):
             yield (start, end), name, False, False
-        elif not own and _DOES.match(text, end):
-            yield (start, end), name, False, True
+        elif not own and (verb := _DOES.match(text, end)) and not _TALKS.search(verb[0]):
+            yield (start, end), name, False, speaker is not None or "will" in verb[0]
     if speaker and (mine := _MINE.search(text)):
-        yield mine.span(), speaker, "now" in mine[0], False
+        yield mine.span(), speaker, "now" in mine[0], "now" not in mine[0]
 
 
 def find_handover(segment: Segment, people: Sequence[Person]) -> Answer | None:

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from nightwiki.model.claim import Quote
+from nightwiki.model.claim import MAX_QUOTE, Quote
 from nightwiki.model.passage import Passage
+from nightwiki.model.value import Value
 from nightwiki.reading.embedding import Embedder
+from nightwiki.reading.local.choices import NEGATION
 from nightwiki.reading.local.classifier import load_classifier, sentence_terms
 from nightwiki.reading.local.sentences import Sentence
+from nightwiki.values import Clock, find_values, same_value
 from nightwiki.values.scanning import words
 
 SURE = 0.6
@@ -37,7 +40,7 @@ class Talk:
                 return asked[-1]
         return None
 
-    def acceptance(self, proposal: Sentence, by: str | None = None) -> tuple[Quote, ...] | None:
+    def acceptance(self, proposal: Sentence, value: Value, by: str | None = None) -> tuple[Quote, ...] | None:
         """The reply that accepted it, no quote if a reaction did, and None if nobody did. `by` is who must agree."""
         index, part = proposal.segment.part, proposal.part
         if part.kind != "message":
@@ -48,16 +51,24 @@ class Talk:
             if not reply or reply[0].part.author == part.author or by not in (None, reply[0].part.author):
                 continue
             verdict, said = self._verdict(reply)
+            if verdict != "reject" and (echo := next((each for each in reply if self._echoes(each, value)), None)):
+                return (Quote(later, echo.segment.text),)
             # After a counter-proposal, a bare yes or no is to that.
             meant = not rival or any((part.author or "?").split()[0] in each.text for each in reply)
             if meant and verdict == "accept":
-                return (Quote(later, said.segment.text),) if len(said.segment.text) <= 400 else None
+                return (Quote(later, said.segment.text),) if len(said.segment.text) <= MAX_QUOTE else None
             if meant and verdict == "reject":
                 return None
             rival = rival or any(each.chance("proposal") > 0.5 for each in reply)
         reactions = {name.split("::")[0].strip(":"): who for name, who in part.reactions.items()}
         approvers = {who for name in _APPROVING & reactions.keys() for who in reactions[name]} - {part.author}
         return () if approvers and (by is None or by in approvers) and _OBJECTING.isdisjoint(reactions) else None
+
+    def _echoes(self, sentence: Sentence, value: Value) -> bool:
+        """It repeats the proposed figure as settled."""
+        found = find_values(sentence.text, Clock(sentence.part.at, self.passage.date_order))
+        settled = sentence.chance("decision", "change", "fact") > 0.5 and not NEGATION.search(sentence.text)
+        return settled and len(sentence.segment.text) <= MAX_QUOTE and any(same_value(f.value, value) for f in found)
 
     def _verdict(self, reply: list[Sentence]) -> tuple[str, Sentence]:
         opening = reply[:2]

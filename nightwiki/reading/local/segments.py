@@ -13,12 +13,12 @@ LONGEST = 700
 _FENCE = re.compile(r"\s*(```|~~~)")
 _HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|```[^\n`]+```", re.DOTALL)
 _RULER = re.compile(r"[\s|:-]*-[\s|:-]*$")
-_BULLET = re.compile(r"\s*(?:(?:[-*+•◦▪–]|\d{1,2}[.)])\s+)*(?:\[([ xX])\]\s+)?")
+_BULLET = re.compile(r"\s*(?:(?:[-*+•◦▪–]|\d{1,2}[.)]|\d{1,2}\.\d{1,2}(?= [A-Z][a-z]))\s+)*(?:\[([ xX])\]\s+)?")
 _CELL = re.compile(r"(?:\\\||[^|])+")
 _LABEL = re.compile(r"[*_`]{0,2}([^\W\d][^:.!?|]{0,48}?)[*_`]{0,2}:[*_]{0,2}\s+(?=\S)")
 _STOP = re.compile(r"(?<=[.!?])[\"”')*_]{0,3}\s+(?=\S)|(?<=;)\s+| · ")
 _ABBREVIATION = re.compile(
-    r"(?:\b(?:e\.g|i\.e|vs|approx|incl|excl|mr|mrs|ms|dr|prof|st|cf|inc|ltd|[ap]\.m|u\.s|n\.a|sept?|oct|nov|dec|jan|feb"
+    r"(?:\b(?:e\.g|i\.e|vs|approx|incl|excl|mr|mrs|ms|dr|prof|st|cf|inc|rs|ltd|[ap]\.m|u\.s|n\.a|sept?|oct|nov|dec|jan|feb"
     r"|apr|aug)|(?<![\w.'’+-])(?-i:[A-Z]))\.\Z",
     re.IGNORECASE,
 )

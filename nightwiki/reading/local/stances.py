@@ -6,24 +6,31 @@ from nightwiki.reading.local.sentences import Sentence
 from nightwiki.reading.local.words import cue
 
 _CHANGE = cue(
-    r"""instead|from now on|going forward|from here on|no longer|any ?more|as of (?:today|now|this)|effective|correction
+    r"""instead|from now on|going forward|from here on|no longer|any ?more|as of (?:today|now|this)|effective|correcti(?:on|ng)
     |(?:mov|push|slipp|slid|bump|shift|switch|chang|rais|lower|reduc|increas|extend|shorten|lengthen|postpon|reschedul
-    |delay|revert|renam|replac|dropp|cutt|trimm|tighten|doubl|halv|revis)(?:ed|ing)|(?:moves|slips|shifts|changes|drops
-    |rises|goes(?: up| down)?|back|down|cut(?: \S+){0,5}?) to|(?:went|gone|going) (?:up|down)|(?:put|brought|pulled) (?:back|forward)
-    |(?:is|are|it's|will|won't) now|now \w+s|new (?:date|time|deadline|price|limit|owner)|scratch that|after all"""
+    |delay|revert|renam|replac|dropp|cutt|trimm|tighten|doubl|halv|revis|deferr)(?:ed|ing)|in (?:\w+ |\w+'s )?place
+    |(?:moves|slips|shifts|changes|drops|rises|raises|lowers|increases|reduces|bumps?|back|down|cut)(?: \S+){0,5}? to
+    |(?:went|gone|going|goes) (?:up|down)|(?:put|brought|pulled) (?:back|forward)|(?:is|are|it's|will|won't|we) now|now \w+s
+    |new (?:\S+ ){0,2}(?:date|day|time|deadline|price|limit|owner|cap|target)|scratch that|after all
+    |is (?:the )?(?:right|correct)"""
 )
+_GOES_TO = cue(r"(?:goes|going|go) to \Z")
 _SAME = cue(
     r"still|remains?|stays?|staying|unchanged|as (?:planned|before)|holds|on track|no change|(?:not|\w+n't) (?:mov|chang)\w+"
 )
+
+
+def says_changed(sentence: Sentence, answer: Answer) -> bool:
+    text = sentence.segment.words
+    return bool(_CHANGE.search(text) or _GOES_TO.search(text, 0, answer.span[0]))
 
 
 def stance_of(sentence: Sentence, answer: Answer) -> Stance:
     if answer.changes:
         return "changes"
     if not _SAME.search(sentence.segment.words, *answer.clause):
-        chance = sentence.chance("change")
+        chance, cued = sentence.chance("change"), says_changed(sentence, answer)
         # A page describes, and "delayed" or "reduced" there is seldom news.
-        cued = _CHANGE.search(sentence.text) and chance > (0.5 if sentence.where == "page" else 0.08)
-        if cued or chance > (0.85 if sentence.where == "page" else 0.45):
+        if (cued and chance > 0.5) if sentence.where == "page" else (chance > (0.04 if cued else 0.7)):
             return "changes"
     return "decides" if sentence.chance("decision") > 0.5 else "states"

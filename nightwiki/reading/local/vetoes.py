@@ -5,13 +5,15 @@ from datetime import timedelta
 from functools import lru_cache
 
 from nightwiki.model.claim import Claim
+from nightwiki.reading.local.agreeing import agree
 from nightwiki.reading.local.choices import NEGATION
 from nightwiki.reading.local.frames import Frame
 from nightwiki.reading.local.lexicon import NARROWING, RIVALS
 from nightwiki.reading.local.words import content_words
-from nightwiki.values import comparable, same_value
+from nightwiki.values import comparable
 from nightwiki.values.days import bounds
 
+_NUMBERED = re.compile(r"^\d|\d$")
 _RIVAL = {
     word: (family, member.split()[0])
     for family, members in enumerate(RIVALS)
@@ -30,7 +32,7 @@ def apart(a: Claim, b: Claim) -> bool:
     if not comparable(ours.value, theirs.value):
         return True
     one, other = Frame.of(ours), Frame.of(theirs)
-    if _rivals(ours.qualifiers, theirs.qualifiers) or _numbered_apart(one, other):
+    if worded_apart(one, other):
         return True
     if ours.work and theirs.work:
         return _other_work(a, b)
@@ -38,9 +40,14 @@ def apart(a: Claim, b: Claim) -> bool:
         return True
     if ours.value.type == "text":
         return bool(NEGATION.search(one.focus)) != bool(NEGATION.search(other.focus))
-    if same_value(ours.value, theirs.value):
+    if agree(ours, theirs):
         return False
     return _said_together(a, b) or _narrower(one, other) or _narrower(other, one) or _other_occurrence(a, b)
+
+
+@lru_cache(maxsize=100_000)
+def worded_apart(one: Frame, other: Frame) -> bool:
+    return _rivals(qualifiers_in(one.focus), qualifiers_in(other.focus)) or _numbered_apart(one, other)
 
 
 @lru_cache(maxsize=20_000)
@@ -55,20 +62,25 @@ def _rivals(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
 
 def _numbered_apart(one: Frame, other: Frame) -> bool:
     """Each has a name with a digit that the other lacks."""
-    own, theirs = ({word for word in _words(f.focus) if re.search(r"\d", word)} for f in (one, other))
-    if own - _words(other.gist) and theirs - _words(one.gist):
+    own, theirs = ({word for word in _words(f.focus) if _NUMBERED.search(word)} for f in (one, other))
+    if own - _words(other.everything) and theirs - _words(one.everything):
         return True
     shapes = [
-        {re.sub(r"\d+", "0", word): word for word in _words(f.gist) if re.search(r"\d", word)} for f in (one, other)
+        {
+            re.sub(r"\d+", "0", word): word
+            for word in _words(f"{f.focus} {f.place} {f.ticket}")
+            if re.search(r"\d", word)
+        }
+        for f in (one, other)
     ]
     return any(
-        shapes[0][shape] not in _words(other.gist) and shapes[1][shape] not in _words(one.gist)
+        shapes[0][shape] not in _words(other.everything) and shapes[1][shape] not in _words(one.everything)
         for shape in shapes[0].keys() & shapes[1].keys() - {"0"}
     )
 
 
 def _narrower(one: Frame, other: Frame) -> bool:
-    around = qualifiers_in(f"{other.gist} {other.near}")
+    around = qualifiers_in(other.everything)
     return any(word in NARROWING and word not in around for word in qualifiers_in(one.focus))
 
 

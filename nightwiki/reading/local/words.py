@@ -7,11 +7,14 @@ import snowballstemmer
 
 from nightwiki.reading.local.lexicon import FILLERS, KINDRED
 
+BLANK = "□"
+"""Stands where an answer was taken out."""
+
 _LINK = re.compile(r"!?\[([^\[\]]{0,300})\]\([^()\s]{0,2000}\)")
 _ADDRESS = re.compile(r"<?https?://[^\s>)]+>?")
 _MARKUP = re.compile(r"\\(?=\W)|\*+|`+|~~|(?<!\w)_+|_+(?!\w)|</?[a-z]{1,8} ?/?>|(?<!\w):[a-z][a-z0-9_+-]{1,30}:")
 _EMOJI = re.compile("[\U0001f000-\U0001faff\u2600-\u27bf\u2b00-\u2bff\ufe0f\u200d]")
-_WORD = re.compile(r"\d+(?:\.\d+)+|[A-Z]-\d+|[^\W_]+(?:'[a-z]{1,2})?")
+_WORD = re.compile(r"\d+(?:\.\d+)+|[A-Z]-\d+|[^\W_]+(?:'[a-z]{1,2})?|[.,:(□]")
 _CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 _TOKEN = re.compile(r"[^\W_]+(?:'[a-z]{1,2})?|[?!%$€£@:→]|->|\+1")
 
@@ -28,11 +31,21 @@ def tokens(text: str) -> tuple[str, ...]:
     return tuple("0" if token[0].isdigit() else token for token in _TOKEN.findall(text.casefold().replace("’", "'")))
 
 
+@lru_cache(maxsize=20_000)
+def split_words(text: str) -> tuple[str, ...]:
+    """As written, with the pauses between them, and with `snake_case` and `camelCase` names taken apart."""
+    return tuple(word for match in _WORD.findall(text) for word in _CAMEL.split(match.removesuffix("'s")))
+
+
+def is_content(word: str) -> bool:
+    folded = word.casefold()
+    if folded in FILLERS or folded.partition("'")[0] in FILLERS:
+        return False
+    return len(word) > 1 or word.isdigit() or word.isupper()
+
+
 def content_words(text: str) -> list[str]:
-    """In order and as written, with `snake_case` and `camelCase` names taken apart."""
-    found = (word for match in _WORD.findall(text) for word in _CAMEL.split(match.removesuffix("'s")))
-    kept = (word for word in found if len(word) > 1 or word.isdigit() or word.isupper())
-    return [word for word in kept if word.casefold() not in FILLERS and word.casefold().split("'")[0] not in FILLERS]
+    return list(filter(is_content, split_words(text)))
 
 
 @lru_cache(maxsize=50_000)
