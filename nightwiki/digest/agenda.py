@@ -50,7 +50,7 @@ def weekly_agenda(morning: Morning, week: Week) -> Agenda:
 
     for fact in week.dates:
         # A day that came up once in a conversation is no milestone.
-        written = any(morning.cited[c.record].kind != "message" for c in fact.citations if c.record in morning.cited)
+        written = not all(map(morning.is_message, fact.citations))
         if fact.subject_kind == "project" and (written or fact.mentions > 1 or fact.replaced):
             standing_of(fact).dates.append(fact)
     for fact in morning.work:

@@ -127,8 +127,7 @@ def _line(morning: Morning, conflict: Conflict, times: int) -> Line:
 
 def _says(morning: Morning, side: Side) -> Text:
     citation, value = side.citations[0], Span(shown(morning, side.value), strong=True)
-    cited = morning.cited.get(citation.record)
-    if citation.author and cited and cited.kind == "message":
+    if citation.author and morning.is_message(citation):
         return spans(
             clip(citation.author, LONGEST_NAME), " says ", value, origin(morning, replace(citation, author=None))
         )

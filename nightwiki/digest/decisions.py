@@ -14,25 +14,30 @@ from nightwiki.reconciling.subjects import GENERAL
 from nightwiki.values import same_value
 
 FROM_ONE_RECORD = 3
-"""More than this from one page or message go in the thread."""
+"""More than this from one record go in the thread."""
 
 
 def decision_lines(morning: Morning, told: Collection[str]) -> Iterator[Line]:
     """`told` are the facts whose present answer a line about a conflict already gives."""
-    moved = (morning.facts.get(name) for name in morning.moves.before if name not in told)
-    lines = [_line(morning, fact) for fact in moved if fact and not fact.work and not morning.is_silenced(fact)]
-    taken, doubted = Counter[str](), {conflict.fact for conflict in morning.conflicts if conflict.doubtful}
-    for line in sorted(filter(None, lines), key=lambda line: -line.rank):
-        taken[line.citations[0].record] += 1
-        crowded = taken[line.citations[0].record] > FROM_ONE_RECORD
-        weak = line.id in doubted or _is_hearsay(morning, morning.facts[line.id or ""])
-        yield replace(line, leads=False) if crowded or weak else line
+    moved = filter(None, (morning.facts.get(name) for name in morning.moves.before if name not in told))
+    lines = [
+        (line, fact) for fact in moved if not (fact.work or morning.is_silenced(fact)) if (line := _line(morning, fact))
+    ]
+    doubted = {conflict.fact for conflict in morning.conflicts if conflict.doubtful}
+    taken = Counter(morning.facts[name].citations[0].record for name in told if name in morning.facts)
+    for line, fact in sorted(lines, key=lambda pair: -pair[0].rank):
+        first = fact.citations[0]
+        # Beside what a message changes, the rest of it is mostly the reason.
+        most = 1 if morning.is_message(first) and line.rank < ranking.CHANGED else FROM_ONE_RECORD
+        leads = line.leads and taken[first.record] < most and fact.id not in doubted and not _is_hearsay(morning, fact)
+        taken[first.record] += leads
+        yield replace(line, leads=leads)
 
 
 def _is_hearsay(morning: Morning, fact: Fact) -> bool:
     """Said once in passing, and hard to follow for someone who was not there: about no subject, or a question."""
     first = fact.citations[0]
-    in_passing = fact.mentions == 1 and first.record in morning.cited and morning.cited[first.record].kind == "message"
+    in_passing = fact.mentions == 1 and morning.is_message(first)
     unclear = morning.name_of(fact.subject) == GENERAL or (len(fact.citations) == 1 and first.quote.endswith("?"))
     return in_passing and unclear and fact.id not in morning.moves.corrected
 
@@ -54,8 +59,8 @@ def _line(morning: Morning, fact: Fact) -> Line | None:
     text = spans(statement(morning, fact), origin(morning, answer.citations[0]))
     if answer.stance != "states" or fact.id in morning.moves.corrected:
         return line_about(morning, fact, "changed", text, ranking.DECIDED + weight)
-    day, cited = day_in(answer.value), morning.cited.get(answer.citations[0].record)
-    if day and day > morning.today and cited and cited.kind == "message":
+    day = day_in(answer.value)
+    if day and day > morning.today and morning.is_message(answer.citations[0]):
         return replace(line_about(morning, fact, "changed", text, ranking.NOTED + weight), leads=False)
     return None
 

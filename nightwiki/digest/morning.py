@@ -91,6 +91,9 @@ class Morning:
         days = (self.today + timedelta(step if count > 0 else -step) for step in range(1, 7 * abs(count) + 1))
         return [day for day in days if WEEKDAYS[day.weekday()] in self.settings.digest.days][abs(count) - 1]
 
+    def is_message(self, citation: Citation) -> bool:
+        return citation.record in self.cited and self.cited[citation.record].kind == "message"
+
     def was_taken_back(self, citation: Citation) -> bool:
         """Whether its record has since been edited or deleted. If not, a fact that lost it was only regrouped."""
         return citation.record in self.cited and self.cited[citation.record].edited > citation.at

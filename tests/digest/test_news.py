@@ -67,6 +67,11 @@ def test_plain_facts_are_not_news_and_one_page_cannot_fill_the_top(team):
     assert (len(digest.top), len(digest.thread)) == (3, 2)
 
 
+def test_the_reason_for_a_change_does_not_get_a_line_on_top(team):
+    digest = after(team(), 4, said("a", "Kiln / staging is now down\nKiln / launch is now 17 April 2026", 3))
+    assert ([line.section for line in digest.top], [line.section for line in digest.thread]) == (["stale"], ["changed"])
+
+
 def test_a_remark_about_no_subject_does_not_lead(team):
     digest = after(team(), 4, said("a", "General / plan is now three", 3), said("b", "Kiln / glaze is now blue", 3))
     assert ([line.subject for line in digest.top], [line.subject for line in digest.thread]) == (["Kiln"], ["General"])
