@@ -42,6 +42,9 @@ def show_fact(story: FactStory, subjects: Mapping[str, Subject], zone: ZoneInfo)
             edited = f" (edited away {local_day(claim.until, zone)})" if claim.until else ""
             say(f"  {claim.says.value.text}", " (asserts nothing)" if placement.role == "aside" else edited)
             show_citations([claim.citation], zone, 4)
+    if story.corrections:
+        _heading("Corrections")
+        show_citations([claim.citation for claim in story.corrections], zone, 2)
     _heading("History")
     for change in story.changes:
         say(f"  {change.night}  {_change(change)}{_CAUSES[change.cause]}")

@@ -8,6 +8,7 @@ from typing import Any, Literal
 import sqlalchemy as sa
 
 from nightwiki.ledger import schema
+from nightwiki.ledger.corrections import cut_anchors
 from nightwiki.ledger.statements import batches, delete_in, select_in
 from nightwiki.ledger.work import Waiting, enqueue
 
@@ -27,25 +28,31 @@ def erase_records(connection: sa.Connection, keys: Iterable[str], state: Literal
     table = schema.records
     query = sa.select(table.c.key).where(table.c.state.not_in([state, "forgotten"]))
     erased = [key for (key,) in select_in(connection, query, table.c.key, keys)]
+    lost = {correction.key: correction.id for correction in cut_anchors(connection, set(erased))} if erased else {}
+    count, erased = len(erased), list(dict.fromkeys([*erased, *lost]))
     for batch in batches(erased):
         connection.execute(table.update().where(table.c.key.in_(batch)).values(state=state, version=0))
     for column in (schema.versions.c.record, schema.rejections.c.record):
         delete_in(connection, column, erased)
-    enqueue(connection, "record", (Waiting(key, "source") for key in erased))
+    enqueue(connection, "record", (Waiting(key, "source") for key in erased if key not in lost))
+    enqueue(connection, "settle", (Waiting(name, "source") for name in lost.values()))
     enqueue(connection, "scrub", (Waiting(key, "source") for key in erased))
-    return len(erased)
+    return count
+
+
+def quoting(
+    connection: sa.Connection, keys: Iterable[str], identity: sa.Column[Any], body: sa.Column[str]
+) -> list[Any]:
+    """The rows whose JSON names any of these records."""
+    names = {json.dumps(key, ensure_ascii=False) for key in keys}
+    rows = connection.execute(sa.select(identity, body).execution_options(yield_per=1000))
+    return [name for name, text in rows if not names.isdisjoint(_JSON_STRING.findall(text))]
 
 
 def scrub(connection: sa.Connection, keys: Iterable[str]) -> None:
     """Remove the derived rows that still quote erased records: history, cached verdicts, the search index."""
     erased = list(keys)
-    names = {json.dumps(key, ensure_ascii=False) for key in erased}
-
-    def quoting(identity: sa.Column[Any], body: sa.Column[str]) -> list[Any]:
-        rows = connection.execute(sa.select(identity, body).execution_options(yield_per=1000))
-        return [name for name, text in rows if not names.isdisjoint(_JSON_STRING.findall(text))]
-
-    facts = quoting(schema.facts.c.id, schema.facts.c.body)
+    facts = quoting(connection, erased, schema.facts.c.id, schema.facts.c.body)
     # A fact that was withdrawn long ago has no claim left to touch the notes that still quote it.
     filed = select_in(connection, sa.select(schema.facts.c.subject), schema.facts.c.id, facts)
     enqueue(connection, "page", [Waiting(f"subject:{name}", "source") for name in {name for (name,) in filed}])
@@ -53,9 +60,16 @@ def scrub(connection: sa.Connection, keys: Iterable[str]) -> None:
     delete_in(connection, schema.search_entries.c.holder, facts)
     delete_in(connection, schema.search_entries.c.record, erased)
     delete_in(connection, schema.aliases.c.record, erased)
-    delete_in(connection, schema.conflicts.c.id, quoting(schema.conflicts.c.id, schema.conflicts.c.body))
-    delete_in(connection, schema.changes.c.sequence, quoting(schema.changes.c.sequence, schema.changes.c.body))
-    delete_in(connection, schema.verdicts.c.key, quoting(schema.verdicts.c.key, schema.verdicts.c.records))
+    for identity, body in (
+        (schema.conflicts.c.id, schema.conflicts.c.body),
+        (schema.changes.c.sequence, schema.changes.c.body),
+        (schema.verdicts.c.key, schema.verdicts.c.records),
+    ):
+        delete_in(connection, identity, quoting(connection, erased, identity, body))
+    table = schema.records
+    for batch in batches(erased):
+        forgotten = table.update().where(table.c.key.in_(batch), table.c.state == "forgotten")
+        connection.execute(forgotten.values(container="", shelf=None))
     if connection.dialect.name == "sqlite":
         # Deleted words stay in the index's old segments until they are merged.
         connection.execute(sa.text("INSERT INTO search_index(search_index) VALUES ('optimize')"))

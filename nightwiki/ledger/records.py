@@ -10,11 +10,13 @@ from typing import Any
 import sqlalchemy as sa
 
 from nightwiki.ledger import schema
+from nightwiki.ledger.forgotten import load_bans
 from nightwiki.ledger.statements import insert, select_in, upsert
 from nightwiki.ledger.versions import load_histories
 from nightwiki.ledger.work import Waiting, enqueue
 from nightwiki.model.change import Cause
 from nightwiki.model.cleaning import clean_record
+from nightwiki.model.correction import SOURCE as CORRECTIONS
 from nightwiki.model.history import History
 from nightwiki.model.record import Record
 
@@ -47,13 +49,15 @@ def store_records(
     """
     shelves = shelves or {}
     incoming: dict[str, list[Record]] = defaultdict(list)
-    for record in map(clean_record, records):
+    admitted = list(filter(None, map(load_bans(connection).admit, map(clean_record, records))))
+    for record in admitted:
         incoming[record.key].append(record)
     stored = {
         row.key: row._asdict() for row in select_in(connection, schema.records.select(), schema.records.c.key, incoming)
     }
     histories = load_histories(connection, stored)
     batch = _Batch(connection, datetime.now(UTC))
+    batch.counts.refused = len(records) - len(admitted)
     for key, arrivals in incoming.items():
         row = stored.get(key)
         if row and (row["state"] == "forgotten" or (row["state"] == "private" and key not in shelves)):
@@ -109,12 +113,14 @@ class _Batch:
         }
         if row != stored:
             self.rows.append(row)
+        if row["source"] == CORRECTIONS:
+            return
         if not stored or _outline(history) != before or any(row[n] != stored[n] for n in ("state", "created")):
             self.touched[key] = row["at"]
 
     def _append(self, key: str, row: dict[str, Any], history: History, record: Record, *, observed: bool) -> None:
         is_first = not history.stamps
-        added = history.add(record.at, _fingerprint(record), observed=observed)
+        added = history.add(record.at, version_fingerprint(record), observed=observed)
         row["created"] = min(row["created"], record.created or record.at)
         if added is None:
             self.counts.unchanged += 1
@@ -166,7 +172,7 @@ def _first_row(record: Record) -> dict[str, Any]:
     }
 
 
-def _fingerprint(record: Record) -> str:
+def version_fingerprint(record: Record) -> str:
     if record.deleted:
         return DELETED
     content = record.model_dump_json(exclude={"at", "created"}, exclude_defaults=True)

@@ -67,13 +67,22 @@ authors = sa.Table(
 corrections = sa.Table(
     "corrections",
     metadata,
-    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("about", sa.Text, nullable=False),
+    sa.Column("origin", sa.Text, index=True),
     sa.Column("author", sa.Text, nullable=False),
     sa.Column("at", Instant, nullable=False),
     sa.Column("undone", Instant),
     sa.Column("body", sa.Text, nullable=False),  # anchored to record keys and quotes
     *_scope(),
+)
+
+bans = sa.Table(
+    "bans",
+    metadata,
+    sa.Column("mark", sa.Text, primary_key=True),  # a fingerprint of a forgotten container or name
+    sa.Column("until", Instant, nullable=False),  # it holds for what was written up to then
 )
 
 # Ids outlive what they name, and `rebuild` keeps them.
@@ -129,7 +138,8 @@ claims = sa.Table(
     sa.Column("id", sa.Text, primary_key=True),
     sa.Column("record", sa.Text, nullable=False, index=True),
     sa.Column("fact", sa.Text, index=True),
-    sa.Column("placement", sa.Text),  # where the judge put it
+    sa.Column("placement", sa.Text),  # where the judge and the corrections put it
+    sa.Column("seat", sa.Text),  # where the judge alone put it
     sa.Column("body", sa.Text, nullable=False),
     *_scope(),
 )

@@ -12,6 +12,7 @@ from nightwiki.ledger.schema import records
 from nightwiki.ledger.versions import find_keys, load_versions
 from nightwiki.model.change import Change
 from nightwiki.model.claim import Claim, Refused
+from nightwiki.model.correction import is_correction_id
 from nightwiki.model.fact import Conflict, Fact
 from nightwiki.model.record import SHARED, Record
 from nightwiki.model.topic import Placement
@@ -24,6 +25,8 @@ class FactStory:
     """The one asked about, else the fact's open one."""
     claims: list[tuple[Claim, Placement]]
     changes: list[Change]
+    corrections: list[Claim]
+    """Those in force, oldest first. `claims` holds only what the sources say."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,9 @@ def explain(connection: sa.Connection, name: str) -> FactStory | list[RecordStor
         if fact := load_facts(connection, [fact_id]).get(fact_id):
             conflict = conflict or next(iter(open_conflicts(connection, [fact_id])), None)
             claims = claims_of_facts(connection, [fact_id]).get(fact_id, [])
-            return FactStory(fact, conflict, claims, list(changes_of(connection, fact_id)))
+            ruled = [claim for claim, _ in claims if is_correction_id(claim.id)]
+            claims = [placed for placed in claims if not is_correction_id(placed[0].id)]
+            return FactStory(fact, conflict, claims, list(changes_of(connection, fact_id)), ruled)
     query = sa.select(records.c.key, records.c.state).where(records.c.scope == SHARED).order_by(records.c.key)
     found = connection.execute(query.where(records.c.key.in_(find_keys(connection, name)))).all()
     if not found:

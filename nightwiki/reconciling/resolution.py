@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime
 
 from nightwiki.model.claim import CLOSED, OPEN, Citation, Claim, Stance
+from nightwiki.model.correction import is_correction_id
 from nightwiki.model.fact import Answer, Conflict, Fact, Side
 from nightwiki.model.value import Value
 from nightwiki.reconciling.timeline import Run, Spell, Timeline, trace
@@ -25,7 +26,7 @@ class Resolution:
 
 def resolve(topic: Sequence[Placed], night: date, reason: str = "", *, doubtful: bool = False) -> Resolution:
     if topic[0][0].says.work:
-        return Resolution(_open_work([claim for claim, _ in topic], night))
+        return Resolution(_open_work([claim for claim, placement in topic if placement.role != "aside"], night))
     timeline = trace(topic)
     if not timeline.standing or all(run.claim.says.provisional for run in timeline.runs):
         return Resolution()
@@ -83,9 +84,15 @@ def _answer(spell: Spell, runs: Sequence[Run]) -> Answer:
             key=lambda run: (run is not spell.run, not run.claim.living, -run.claim.since.timestamp(), run.claim.id),
         )
     ]
+    # A correction outranks all other evidence for its answer.
+    ruled = [claim for claim in claims if is_correction_id(claim.id) and claim.since >= spell.start]
+    ruled.sort(key=lambda claim: (claim.since, int(claim.id[1:])), reverse=True)
+    claims = ruled + [claim for claim in claims if claim not in ruled]
     value = _most_exact([claim.says.value for claim in claims])
     # A page words a thing for readers who were not there.
-    worded = min(claims, key=lambda c: (c.says.value.key != value.key, c.says.provisional, c.kind == "message"))
+    worded = min(
+        ruled[:1] or claims, key=lambda c: (c.says.value.key != value.key, c.says.provisional, c.kind == "message")
+    )
     stance: Stance = (
         "changes" if spell.by_change else "decides" if spell.run.claim.says.stance != "states" else "states"
     )
@@ -106,6 +113,7 @@ def _citations(claims: Sequence[Claim]) -> tuple[Citation, ...]:
 
 def _subject(claims: Sequence[Claim]) -> Claim:
     """The claim whose subject and question name the topic."""
+    claims = [claim for claim in claims if not is_correction_id(claim.id)] or claims
     votes = Counter(claim.says.subject.casefold() for claim in claims if claim.says.subject)
     return min(
         claims,

@@ -5,10 +5,12 @@ from collections import Counter
 import sqlalchemy as sa
 
 from nightwiki.config.settings import Settings
+from nightwiki.ledger.corrections import in_force
 from nightwiki.ledger.facts import load_subjects
 from nightwiki.ledger.schema import facts, subjects
 from nightwiki.ledger.statements import delete_in, upsert
 from nightwiki.ledger.work import Waiting, enqueue
+from nightwiki.reconciling.renaming import corrected_subjects
 from nightwiki.reconciling.subjects import Name, settle_subjects
 from nightwiki.updating.loading import load_roster
 
@@ -24,6 +26,7 @@ def file_subjects(connection: sa.Connection, settings: Settings) -> None:
     # What was withdrawn needs a page for its history, but has no say in where the rest goes.
     after = settle_subjects(standing + withdrawn, settings.projects, roster)
     after |= settle_subjects(standing, settings.projects, roster)
+    after = corrected_subjects(after, in_force(connection, "subject"))
     before = load_subjects(connection)
     moved = {name: subject for name, subject in after.items() if before.get(name) != subject}
     delete_in(connection, subjects.c.named, before.keys() - after.keys())

@@ -8,12 +8,14 @@ from zoneinfo import ZoneInfo
 import sqlalchemy as sa
 
 from nightwiki.config.settings import Settings
+from nightwiki.ledger.corrections import in_force
 from nightwiki.ledger.schema import aliases, authors, records
 from nightwiki.ledger.statements import select_in
 from nightwiki.ledger.versions import load_latest, load_versions
 from nightwiki.model.people import Roster
 from nightwiki.model.record import SHARED
 from nightwiki.reading.units import Loaded, Unit
+from nightwiki.reconciling.renaming import corrected_roster
 
 _LIVE = sa.select(records.c.key, records.c.parent).where(records.c.state == "live", records.c.scope == SHARED)
 _MESSAGES = _LIVE.where(records.c.kind == "message")
@@ -47,7 +49,7 @@ def load_titles(connection: sa.Connection, names: Iterable[str]) -> dict[str, st
 
 def load_roster(connection: sa.Connection, settings: Settings) -> Roster:
     rows = connection.execute(sa.select(authors.c.name, authors.c.email).distinct())
-    return Roster(((name, email) for name, email in rows), settings.people)
+    return corrected_roster([(name, email) for name, email in rows], settings.people, in_force(connection, "person"))
 
 
 def _top_level(connection: sa.Connection, unit: Unit, zone: ZoneInfo) -> list[str]:

@@ -15,10 +15,13 @@ from nightwiki.ledger.statements import delete_in, insert, upsert
 from nightwiki.ledger.versions import load_latest
 from nightwiki.ledger.work import Waiting, enqueue
 from nightwiki.model.change import Cause, Change
+from nightwiki.model.claim import Claim
+from nightwiki.model.correction import is_correction_id
 from nightwiki.model.fact import Conflict, Fact
 from nightwiki.reconciling.changes import carry_over, conflict_change, fact_change
+from nightwiki.reconciling.correcting import Judged, apply_corrections, seats_of
 from nightwiki.reconciling.identity import anchors_of, match_facts
-from nightwiki.reconciling.resolution import Resolution
+from nightwiki.reconciling.resolution import Resolution, resolve
 from nightwiki.reconciling.topics import Placed
 from nightwiki.updating.regions import Region
 
@@ -42,8 +45,16 @@ class Recorder:
         self.placements: list[dict[str, Any]] = []
         self.merged: dict[str, str] = {}
         self.pages: set[str] = set()
+        self.corrections: dict[str, Claim | None] = {}
+        """The claim of each correction in these regions, or None where it no longer has one."""
 
-    def record(self, region: Region, topics: Sequence[Settled], cause: Cause) -> None:
+    def record(self, region: Region, judged: Sequence[Judged], cause: Cause) -> None:
+        seats = {name: to_body(seat) for name, seat in seats_of(judged).items()}
+        if region.corrections:
+            judged = apply_corrections(judged, region.corrections)
+        self.corrections |= dict.fromkeys(filter(is_correction_id, region.keys))
+        self.corrections |= {c.id: c for each in judged for c, _ in each.topic if is_correction_id(c.id)}
+        topics = [Settled(j.topic, resolve(j.topic, self.night, j.reason, doubtful=j.doubtful)) for j in judged]
         topics = sorted(topics, key=lambda t: (t.resolution.fact is None, t.topic[0][0].since, t.topic[0][0].id))
         anchors = [anchors_of(claim for claim, _ in settled.topic) for settled in topics]
         continued, merged = match_facts(anchors, region.anchors)
@@ -51,7 +62,8 @@ class Recorder:
             fact, conflict = settled.resolution.fact, settled.resolution.conflict
             name = continued.get(index) or (self.fact_ids.issue() if fact else None)
             self.placements += [
-                {"name": claim.id, "fact": name, "placement": to_body(placement)} for claim, placement in settled.topic
+                {"name": claim.id, "fact": name, "placement": to_body(placement), "seat": seats.get(claim.id)}
+                for claim, placement in settled.topic
             ]
             if name is None:
                 continue
@@ -122,6 +134,11 @@ class Recorder:
         insert(connection, schema.changes, [{"fact": c.fact.id, "body": to_body(c)} for c in self.changes])
         delete_in(connection, schema.anchors.c.fact, self.anchors)
         insert(connection, schema.anchors, [{"anchor": a, "fact": f} for f, each in self.anchors.items() for a in each])
+        delete_in(connection, schema.claims.c.id, self.corrections)
+        ruled = filter(None, self.corrections.values())
+        insert(
+            connection, schema.claims, [{"id": c.id, "record": c.citation.record, "body": to_body(c)} for c in ruled]
+        )
         if self.placements:
             connection.execute(
                 schema.claims.update().where(schema.claims.c.id == sa.bindparam("name")), self.placements

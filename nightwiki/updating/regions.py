@@ -12,10 +12,13 @@ from nightwiki.ledger.facts import load_facts, open_conflicts
 from nightwiki.ledger.registry import is_id
 from nightwiki.ledger.statements import select_in
 from nightwiki.model.claim import Claim
+from nightwiki.model.correction import is_correction_id
 from nightwiki.model.fact import Conflict, Fact
 from nightwiki.model.partition import Partition
+from nightwiki.reconciling.anchoring import Bound
 from nightwiki.reconciling.identity import anchors_of
 from nightwiki.reconciling.topics import Link
+from nightwiki.updating.binding import bind_corrections, ties_of
 
 
 @dataclass
@@ -29,6 +32,7 @@ class Region:
     facts: dict[str, Fact] = field(default_factory=dict)
     conflicts: dict[str, Conflict] = field(default_factory=dict)
     """The open ones, by fact."""
+    corrections: list[Bound] = field(default_factory=list)
 
 
 def load_regions(connection: sa.Connection, keys: Iterable[str]) -> list[Region]:
@@ -37,6 +41,8 @@ def load_regions(connection: sa.Connection, keys: Iterable[str]) -> list[Region]
     ties = Partition(fresh)
     claims: dict[str, Claim] = {}
     links: set[Link] = set()
+    corrections = bind_corrections(connection)
+    ruled = ties_of(connection, corrections)
     while fresh:
         loaded = load_claims(connection, [key for key in fresh if not is_id(key)])
         claims |= loaded
@@ -44,6 +50,7 @@ def load_regions(connection: sa.Connection, keys: Iterable[str]) -> list[Region]
         found = {(a, b, s) for end in ends for a, b, s in select_in(connection, schema.links.select(), end, loaded)}
         links |= found
         pairs = [(a, b) for a, b, _ in found] + _fact_ties(connection, loaded, [key for key in fresh if is_id(key)])
+        pairs += [(key, other) for key in fresh for other in ruled.get(key, ())]
         for a, b in pairs:
             ties.join(a, b)
         fresh = {key for pair in pairs for key in pair} - seen
@@ -51,7 +58,11 @@ def load_regions(connection: sa.Connection, keys: Iterable[str]) -> list[Region]
 
     regions = {leader: Region(members) for leader, members in ties.sets().items()}
     for name, claim in claims.items():
-        regions[ties.find(name)].claims[name] = claim
+        if not is_correction_id(name):
+            regions[ties.find(name)].claims[name] = claim
+    for bound in corrections:
+        if bound.correction.id in seen:
+            regions[ties.find(bound.correction.id)].corrections.append(bound)
     for link in links:
         regions[ties.find(link[0])].links.append(link)
     ids = [key for key in seen if is_id(key)]

@@ -1,20 +1,25 @@
 """Working out the facts and conflicts of the topics that were touched."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from datetime import date
 
+import sqlalchemy as sa
+
+from nightwiki.ledger import schema
+from nightwiki.ledger.bodies import from_body
 from nightwiki.ledger.database import Ledger
 from nightwiki.ledger.registry import is_id
-from nightwiki.ledger.statements import batches
+from nightwiki.ledger.statements import batches, select_in
 from nightwiki.ledger.work import MOST_FAILURES, acknowledge, note_failure, waiting
-from nightwiki.model.change import CAUSES
+from nightwiki.model.change import CAUSES, Cause
 from nightwiki.model.claim import Claim
 from nightwiki.model.topic import Verdict
 from nightwiki.reading.reader import Reader, Unanswered
-from nightwiki.reconciling.resolution import resolve
+from nightwiki.reconciling.correcting import Judged, Seat, seated
 from nightwiki.reconciling.topics import form_topics, needs_judging, plain_verdict, split_by_verdict
 from nightwiki.updating.progress import Outcome, report_progress
-from nightwiki.updating.recording import Recorder, Settled
+from nightwiki.updating.recording import Recorder
 from nightwiki.updating.regions import Region, load_regions
 
 KEYS_AT_ONCE = 3000
@@ -45,7 +50,7 @@ def settle_topics(ledger: Ledger, reader: Reader, night: date, outcome: Outcome)
                         note_failure(connection, "settle", key, why.reason)
                 else:
                     cause = min((work[key].cause for key in mine), key=CAUSES.index)
-                    recorder.record(region, _resolve(topics, night), cause)
+                    recorder.record(region, _split(topics), cause)
                     settled += mine
             finished = set(settled)
             for region in regions:
@@ -57,15 +62,26 @@ def settle_topics(ledger: Ledger, reader: Reader, night: date, outcome: Outcome)
         report_progress("Reconciling", min(len(done), len(due)), len(due))
 
 
+def settle_again(connection: sa.Connection, keys: Iterable[str], night: date, cause: Cause = "correction") -> None:
+    """Settle these regions as the reader last judged them. Claims that it has yet to judge go on waiting."""
+    table = schema.claims
+    query = sa.select(table.c.id, table.c.seat).where(table.c.seat.is_not(None))
+    recorder = Recorder(connection, night, Counter())
+    for region in load_regions(connection, keys):
+        rows = select_in(connection, query, table.c.id, region.claims)
+        recorder.record(region, seated((region.claims[name], from_body(Seat, seat)) for name, seat in rows), cause)
+    recorder.save()
+
+
 def _judge(regions: Sequence[Region], reader: Reader) -> list[_Judged]:
     topics = [form_topics(region.claims, region.links, reader.apart) for region in regions]
     verdicts = iter(list(reader.judge([topic for each in topics for topic in each if needs_judging(topic)])))
     return [[(t, next(verdicts) if needs_judging(t) else plain_verdict(t)) for t in each] for each in topics]
 
 
-def _resolve(topics: _Judged, night: date) -> list[Settled]:
+def _split(topics: _Judged) -> list[Judged]:
     return [
-        Settled(placed, resolve(placed, night, verdict.reason, doubtful=verdict.doubtful))
+        Judged(placed, verdict.reason, verdict.doubtful)
         for topic, verdict in topics
         if isinstance(verdict, Verdict)
         for placed in split_by_verdict(topic, verdict)

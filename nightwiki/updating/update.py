@@ -5,17 +5,20 @@ from datetime import date
 
 import sqlalchemy as sa
 
+from nightwiki.config.settings import Settings
 from nightwiki.home import Home
 from nightwiki.ledger import schema
 from nightwiki.ledger.erasing import scrub
 from nightwiki.ledger.marks import get_mark, set_mark
 from nightwiki.ledger.work import Waiting, acknowledge, due_steps, enqueue, waiting
+from nightwiki.model.correction import SOURCE as CORRECTIONS
 from nightwiki.model.fingerprint import fingerprint
 from nightwiki.reading.choosing import open_reader, reader_name
 from nightwiki.reading.reader import Reader
 from nightwiki.updating.filing import file_subjects
 from nightwiki.updating.progress import Outcome
 from nightwiki.updating.sorting import sort_records
+from nightwiki.updating.sweeping import finish_sweep
 
 Opener = Callable[[Home, date], Reader]
 
@@ -53,12 +56,18 @@ def update_facts(home: Home, night: date, opener: Opener = open_reader) -> Outco
             group_claims(home.ledger, reader, outcome)
             settle_topics(home.ledger, reader, night, outcome)
         with home.ledger.write() as connection:
-            if erased := [item.key for item in waiting(connection, "scrub")]:
-                scrub(connection, erased)
-                acknowledge(connection, "scrub", erased)
-            if "page" in due_steps(connection):
-                file_subjects(connection, home.settings)
+            finish_erasing(connection, home.settings, night)
     return outcome
+
+
+def finish_erasing(connection: sa.Connection, settings: Settings, night: date) -> None:
+    """Clear away what still quotes erased records, and file the subjects that are left. It needs no reader."""
+    finish_sweep(connection, night)
+    if erased := [item.key for item in waiting(connection, "scrub")]:
+        scrub(connection, erased)
+        acknowledge(connection, "scrub", erased)
+    if "page" in due_steps(connection):
+        file_subjects(connection, settings)
 
 
 def start_rebuild(home: Home) -> None:
@@ -84,12 +93,13 @@ def notice_new_reader(connection: sa.Connection, home: Home) -> None:
 
 
 def _redo_all(connection: sa.Connection) -> None:
-    records = connection.execute(sa.select(schema.records.c.key, schema.records.c.at)).all()
+    table = schema.records
+    records = connection.execute(sa.select(table.c.key, table.c.at).where(table.c.source != CORRECTIONS)).all()
     enqueue(connection, "record", (Waiting(key, "reader", at) for key, at in records))
     enqueue(
         connection,
         "place",
-        (Waiting(name, "reader") for name in connection.scalars(sa.select(schema.claims.c.id)).all()),
+        (Waiting(name, "reader") for name in connection.scalars(sa.select(schema.vectors.c.claim)).all()),
     )
     enqueue(
         connection,

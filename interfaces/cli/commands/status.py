@@ -14,14 +14,25 @@ from nightwiki.ledger import schema
 from nightwiki.ledger.facts import open_conflicts
 from nightwiki.ledger.nights import last_night, usage_of
 from nightwiki.ledger.sources import SourceState, load_source
+from nightwiki.model.correction import SOURCE as CORRECTIONS
 from nightwiki.model.record import SHARED
 
 FAILURES_SHOWN = 3
+RULINGS = {
+    "answer": "answered",
+    "dismiss": "dismissed",
+    "merge": "merged",
+    "mute": "muted",
+    "retract": "called wrong",
+    "snooze": "snoozed",
+    "split": "split",
+}
 
 
 def status(home: HomeOption = None) -> None:
     """Show the sources, waiting work, conflicts and model use."""
     from connectors.registry import configured_sources
+    from nightwiki.rulings import count_rulings
 
     opened = Home.open(home)
     settings = opened.settings
@@ -38,6 +49,8 @@ def status(home: HomeOption = None) -> None:
         kinds = Counter(CONFLICT_KINDS[conflict.kind].lower() for conflict in open_conflicts(connection))
         say(("Facts: ", "bold"), f"{_facts(connection):,}")
         say(("Open conflicts: ", "bold"), listed(kinds) or "none")
+        rulings = {RULINGS[kind]: count for kind, count in count_rulings(connection).items()}
+        say(("Corrections: ", "bold"), listed(rulings) or "none")
         if not show_waiting(connection):
             say(("Waiting: ", "bold"), "nothing")
         say(("Reader: ", "bold"), settings.model.name if settings.model else "local")
@@ -63,6 +76,7 @@ def _show_source(records: str, state: SourceState, zone: ZoneInfo) -> None:
 def _records(connection: sa.Connection) -> dict[str, int]:
     columns = schema.records.c
     query = sa.select(columns.source, sa.func.count()).where(columns.state == "live", columns.scope == SHARED)
+    query = query.where(columns.source != CORRECTIONS)
     return {source: n for source, n in connection.execute(query.group_by(columns.source).order_by(columns.source))}
 
 

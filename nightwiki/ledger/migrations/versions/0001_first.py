@@ -31,6 +31,12 @@ def upgrade() -> None:
     )
     op.create_index("ix_authors_record", "authors", ["record"])
     op.create_table(
+        "bans",
+        sa.Column("mark", sa.Text(), nullable=False),
+        sa.Column("until", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("mark"),
+    )
+    op.create_table(
         "changes",
         sa.Column("sequence", sa.Integer(), nullable=False),
         sa.Column("fact", sa.Text(), nullable=False),
@@ -47,6 +53,7 @@ def upgrade() -> None:
         sa.Column("record", sa.Text(), nullable=False),
         sa.Column("fact", sa.Text(), nullable=True),
         sa.Column("placement", sa.Text(), nullable=True),
+        sa.Column("seat", sa.Text(), nullable=True),
         sa.Column("body", sa.Text(), nullable=False),
         sa.Column("scope", sa.Text(), server_default="shared", nullable=False),
         sa.Column("owner", sa.Text(), server_default="", nullable=False),
@@ -66,8 +73,10 @@ def upgrade() -> None:
     op.create_index("ix_conflicts_open", "conflicts", ["open"])
     op.create_table(
         "corrections",
-        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("about", sa.Text(), nullable=False),
+        sa.Column("origin", sa.Text(), nullable=True),
         sa.Column("author", sa.Text(), nullable=False),
         sa.Column("at", sa.DateTime(), nullable=False),
         sa.Column("undone", sa.DateTime(), nullable=True),
@@ -76,6 +85,7 @@ def upgrade() -> None:
         sa.Column("owner", sa.Text(), server_default="", nullable=False),
         sa.PrimaryKeyConstraint("id"),
     )
+    op.create_index("ix_corrections_origin", "corrections", ["origin"])
     op.create_table(
         "deliveries",
         sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
@@ -275,9 +285,7 @@ def upgrade() -> None:
 
 def _index_text() -> None:
     if op.get_bind().dialect.name != "sqlite":
-        op.execute(
-            "CREATE INDEX search_index ON search_entries USING gin (to_tsvector('english', context || ' ' || text))"
-        )
+        _index_text_on_postgres()
         return
     op.execute(
         "CREATE VIRTUAL TABLE search_index USING fts5(context, text, content='search_entries', content_rowid='id', "
@@ -292,3 +300,24 @@ def _index_text() -> None:
         "INSERT INTO search_index(search_index, rowid, context, text) "
         "VALUES ('delete', old.id, old.context, old.text); END"
     )
+
+
+def _index_text_on_postgres() -> None:
+    """The words that SQLite would find: stemmed, without accents, cut at all punctuation, and none left out."""
+    op.execute("CREATE TEXT SEARCH DICTIONARY stems (TEMPLATE = snowball, LANGUAGE = english)")
+    op.execute("CREATE TEXT SEARCH CONFIGURATION words (COPY = english)")
+    op.execute("ALTER TEXT SEARCH CONFIGURATION words ALTER MAPPING REPLACE english_stem WITH stems")
+    # A tsvector holds at most a megabyte.
+    op.execute(
+        r"""CREATE FUNCTION searchable(text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+        SELECT normalize(regexp_replace(
+            regexp_replace(normalize(left($1, 50000), NFD), '[\u0300-\u036f]', '', 'g'),
+            '[\u0021-\u002f\u003a-\u0040\u005b-\u0060\u007b-\u007e\u2000-\u206f]', ' ', 'g'
+        ), NFC) $$"""
+    )
+    op.execute(
+        "ALTER TABLE search_entries ADD words tsvector GENERATED ALWAYS AS ("
+        "setweight(to_tsvector('words', searchable(context)), 'B') || "
+        "setweight(to_tsvector('words', searchable(text)), 'A')) STORED"
+    )
+    op.execute("CREATE INDEX search_index ON search_entries USING gin (words)")

@@ -1,0 +1,69 @@
+"""An answer in a person's words, read as the type that its topic has."""
+
+import re
+
+from nightwiki.errors import UsageError
+from nightwiki.model.claim import CLOSED, OPEN
+from nightwiki.model.fact import Fact
+from nightwiki.model.people import Roster, name_key
+from nightwiki.model.value import Value, ValueType
+from nightwiki.values import Clock, find_values, make_value
+
+LONGEST = 200
+_EXPECTED: dict[ValueType, str] = {
+    "date": "a date, such as 17 April or 2026-04-17",
+    "time": "a time of day, such as 16:30",
+    "number": "a number, such as 12 or 2.5%",
+    "version": "a version, such as 2.4.1",
+    "yes-no": "yes or no",
+    "person": "a person's name",
+}
+_STATES = dict.fromkeys(["done", "closed", "finished", "unblocked", "resolved"], CLOSED) | {"open": OPEN}
+_DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
+
+
+def read_answer(fact: Fact, words: str, clock: Clock, roster: Roster) -> Value:
+    if not words or len(words) > LONGEST:
+        raise UsageError(f"An answer has 1 to {LONGEST} characters.")
+    if fact.work:
+        if (state := _STATES.get(name_key(words))) is None:
+            raise UsageError(f'{fact.id} is open work, so its answer is "done" or "open".')
+        return state
+    known = [answer.value for answer in fact.answers]
+    for old in sorted(known, key=lambda value: value.type not in _EXPECTED):
+        if value := _like(old, words, clock, roster):
+            return value
+    expected = " or ".join(dict.fromkeys(_EXPECTED[value.type] for value in known))
+    raise UsageError(f"{words!r} does not answer {fact.id} ({fact.question}). That takes {expected}.")
+
+
+def restate(fact: Fact, value: Value) -> str:
+    """In the words that the fact has, where they hold the old value just once."""
+    if fact.work:
+        return fact.statement
+    for answer in fact.answers:
+        old = re.compile(rf"(?<!\w){re.escape(answer.value.text)}(?!\w)")
+        others = [each.value.text for each in fact.replaced if each.value.text in answer.statement]
+        if value.type != "yes-no" and not others and len(pieces := old.split(answer.statement)) == 2:
+            return value.text.join(pieces)
+    return asked_and_answered(fact, value)
+
+
+def asked_and_answered(fact: Fact, value: Value) -> str:
+    question = fact.question[:180]
+    return f"{question} {value.text}" if question.endswith("?") else f"{question}: {value.text}"
+
+
+def _like(old: Value, words: str, clock: Clock, roster: Roster) -> Value | None:
+    if old.type == "person":
+        name = roster.canonical(words.lstrip("@")) or words
+        return Value("person", name_key(name), name) if any(map(str.isalpha, name)) else None
+    if old.type == "number" and old.unit and _DIGITS.fullmatch(words) and len(_DIGITS.findall(old.text)) == 1:
+        unit = _DIGITS.sub(words, old.text)
+        # A bare number keeps the unit, unless that has a scale in it: 5000 for "$4k" is not $5000k.
+        if not re.search(r"\d ?(?:[km]|bn|thousand|million|billion)\b", unit, re.IGNORECASE):
+            words = unit
+    rivals = {found.value.key for found in find_values(words, clock) if found.value.type == old.type}
+    if len(rivals) > 1:
+        raise UsageError(f"{words!r} holds more than one {old.type}. Give only the one that is right.")
+    return make_value(old.type, words, clock)
