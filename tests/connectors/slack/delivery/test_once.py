@@ -20,8 +20,12 @@ import sys
 from assets.delivering import deliver
 from connectors.retrying import RetryPolicy
 from nightwiki.home import Home
+import connectors.slack.delivery.outbox
+home = Home.open(sys.argv[1])
+home.ledger
+print("ready", flush=True)
 sys.stdin.read()
-deliver(Home.open(sys.argv[1]), retry=RetryPolicy(sleep=lambda seconds: None))
+deliver(home, retry=RetryPolicy(sleep=lambda seconds: None))
 """
 
 
@@ -31,7 +35,7 @@ def send(home):
 
 def start(home):
     """A process that delivers once its input is closed."""
-    return subprocess.Popen([sys.executable, "-c", SEND, str(home.path)], stdin=subprocess.PIPE)
+    return subprocess.Popen([sys.executable, "-c", SEND, str(home.path)], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
 
 def is_post(request):
@@ -107,6 +111,9 @@ def test_a_kill_between_posting_and_recording(world, with_news, fatal):
 def test_two_processes_at_once(world, with_news):
     home = with_news()
     processes = [start(home), start(home)]
+    for process in processes:
+        with process.stdout:
+            assert process.stdout.readline() == b"ready\n"
     for process in processes:
         process.stdin.close()
     assert [process.wait() for process in processes] == [0, 0]
