@@ -1,6 +1,7 @@
 """A home: one installation's folder."""
 
 import os
+import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,9 +13,13 @@ from dotenv import dotenv_values
 from nightwiki.config.parsing import parse_settings
 from nightwiki.config.settings import Settings
 from nightwiki.errors import UsageError
+from nightwiki.ledger.address import DATABASE_URL
+from nightwiki.ledger.copying import holds_knowledge
 from nightwiki.ledger.database import Ledger
 
 CONFIG = "nightwiki.toml"
+LEDGER = "ledger.db"
+MOVED_LEDGER = "ledger.db.moved"
 
 
 def home_path(given: Path | str | None = None) -> Path:
@@ -54,6 +59,20 @@ class Home:
         folder = self.settings.embeddings.folder
         return self.path / Path(folder).expanduser() if folder else None
 
+    @property
+    def database(self) -> Path | str:
+        """The ledger's file, or the URL of PostgreSQL."""
+        return self.secrets.get(DATABASE_URL) or self.path / LEDGER
+
     @cached_property
     def ledger(self) -> Ledger:
-        return Ledger.open(self.path / "ledger.db")
+        # A night on the wrong, empty ledger would take every page out of the wiki.
+        file = self.path / LEDGER
+        if self.database != file and file.exists() and holds_knowledge(file):
+            raise UsageError(
+                f"{DATABASE_URL} is set, but this home's ledger is still in a file. Move it to PostgreSQL with: "
+                f"nightwiki restore {shlex.quote(str(file))} --home {shlex.quote(str(self.path))}"
+            )
+        if self.database == file and not file.exists() and (self.path / MOVED_LEDGER).exists():
+            raise UsageError(f"This home's ledger was moved to PostgreSQL, but {DATABASE_URL} is not set.")
+        return Ledger.open(self.database)

@@ -8,8 +8,11 @@ from hypothesis import settings
 
 from nightwiki.home import Home
 from nightwiki.reading.embedding import embedder
+from tests.postgres import Server, find_binaries
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+ON_BOTH_DATABASES = ("tests/ledger/", "tests/updating/test_resolution.py")
+"""These, and tests marked `both_databases`, run on PostgreSQL too. With ALL_ON_POSTGRES=1, every test does."""
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -61,14 +64,53 @@ def shared():
     return SHARED
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "both_databases: its homes are on SQLite, and then on PostgreSQL")
+
+
+def pytest_generate_tests(metafunc):
+    test = metafunc.definition
+    if "database" in metafunc.fixturenames:
+        if test.nodeid.startswith(ON_BOTH_DATABASES) or test.get_closest_marker("both_databases"):
+            metafunc.parametrize("database", ["sqlite", "postgresql"], indirect=True)
+        elif os.environ.get("ALL_ON_POSTGRES") == "1":
+            metafunc.parametrize("database", ["postgresql"], indirect=True)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not find_binaries():
+        stop = pytest.fail if os.environ.get("REQUIRE_POSTGRES") == "1" else pytest.skip
+        stop("PostgreSQL's initdb is neither on the PATH nor under /usr/lib/postgresql")
+    with Server() as server:
+        yield server
+
+
 @pytest.fixture
-def make_home(tmp_path):
+def new_url(postgres):
+    """`new_url()` makes a database with an empty ledger, and `new_url(bare=True)` one with nothing."""
+    yield postgres.create
+    postgres.drop_all()
+
+
+@pytest.fixture
+def database(request):
+    """Gives what a new home's `.env` must hold for its ledger."""
+    if getattr(request, "param", "sqlite") == "sqlite":
+        return dict
+    create = request.getfixturevalue("new_url")
+    return lambda: {"NIGHTWIKI_DATABASE_URL": create()}
+
+
+@pytest.fixture
+def make_home(tmp_path, database):
     """`make_home(toml, TOKEN="...")` opens a fresh home with that configuration and `.env`."""
     made = []
 
     def make(config="", **secrets):
         path = tmp_path / f"home{len(made)}"
         path.mkdir()
+        secrets = database() | secrets
         (path / "nightwiki.toml").write_text(config, encoding="utf-8")
         (path / ".env").write_text("".join(f"{name}={value}\n" for name, value in secrets.items()), encoding="utf-8")
         made.append(Home.open(path))

@@ -52,12 +52,10 @@ def _settings(home: Home) -> Iterator[Finding]:
 
 
 def _ledger(home: Home) -> Iterator[Finding]:
-    with home.ledger.write() as connection:
-        verdict = connection.exec_driver_sql("PRAGMA quick_check(1)").scalar()
-    if verdict == "ok":
-        yield Finding(True, f"{home.ledger.path} is sound")
+    if damage := home.ledger.damage():
+        yield Finding(False, f"{home.ledger.name} is damaged: {damage}", "Restore it from a backup.")
     else:
-        yield Finding(False, f"{home.ledger.path} is damaged: {verdict}", "Restore it from a backup.")
+        yield Finding(True, f"{home.ledger.name} is sound")
 
 
 def _git(home: Home) -> Iterator[Finding]:

@@ -19,6 +19,22 @@ _SQLITE = """
     WHERE search_index MATCH :terms AND e.scope = 'shared' AND (e.record IS NULL) = :facts
     ORDER BY score DESC, e.id LIMIT :most
 """
+# PostgreSQL's rank does not know that a rare word says more than a common one, so each term is weighed as in BM25.
+_POSTGRES = """
+    WITH terms AS (SELECT DISTINCT plainto_tsquery('words', searchable(term)) AS term FROM unnest(:terms) AS term),
+    hits AS (
+        SELECT e.id, e.scope = 'shared' AND (e.record IS NULL) = :facts AS wanted,
+            ts_rank('{0, 0, 0.5, 1}', e.words, term, 1) AS weight, count(*) OVER (PARTITION BY term) AS holders
+        FROM terms JOIN search_entries e ON e.words @@ term
+    ),
+    best AS (
+        SELECT id, sum(weight * ln(1 + (total - holders + 0.5) / (holders + 0.5))) AS score
+        FROM hits, (SELECT count(*)::float AS total FROM search_entries) AS everything
+        WHERE wanted GROUP BY id ORDER BY score DESC, id LIMIT :most
+    )
+    SELECT id, e.holder, e.record, e.context, e.text, score
+    FROM best JOIN search_entries e USING (id) ORDER BY score DESC, id
+"""
 
 
 def search_terms(text: str) -> list[str]:
@@ -29,5 +45,7 @@ def search_terms(text: str) -> list[str]:
 
 def matching(connection: sa.Connection, terms: Sequence[str], *, facts: bool, limit: int) -> Sequence[Any]:
     """The entries of facts, or of passages, that hold any of the terms, best first."""
+    if connection.dialect.name == "postgresql":
+        return connection.execute(sa.text(_POSTGRES), {"terms": list(terms), "facts": facts, "most": limit}).all()
     given = {"terms": " OR ".join(f'"{term}"' for term in terms), "facts": facts, "most": limit}
     return connection.execute(sa.text(_SQLITE), given).all()

@@ -14,23 +14,36 @@ FOLDER = Path(__file__).parent
 
 
 def bring_up_to_date(ledger: "Ledger") -> None:
-    known = sorted(path.name[:4] for path in (FOLDER / "versions").glob("[0-9]*.py"))
     with ledger.read() as connection:
-        found = _revision(connection)
-    if found == known[-1]:
-        return
+        if not _is_behind(connection):
+            return
+    from alembic import command
+    from alembic.config import Config
+
+    with ledger.write() as connection:
+        if not _is_behind(connection):  # another process came first
+            return
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(FOLDER).replace("%", "%%"))
+        if connection.dialect.name == "sqlite":
+            command.upgrade(config, "head")
+            return
+        from nightwiki.ledger.migrations.on_postgres import make_schema, sort_by_code_point
+
+        make_schema(connection)
+        command.upgrade(config, "head")
+        sort_by_code_point(connection)
+
+
+def _is_behind(connection: sa.Connection) -> bool:
+    known = sorted(path.name[:4] for path in (FOLDER / "versions").glob("[0-9]*.py"))
+    found = _revision(connection)
     if found is not None and found not in known:
         raise NightwikiError(
             f"This ledger has format {found}, and this nightwiki knows formats up to {known[-1]}. "
             "It was left untouched: upgrade nightwiki."
         )
-    from alembic import command
-    from alembic.config import Config
-
-    with ledger.write() as connection:
-        config = Config(attributes={"connection": connection})
-        config.set_main_option("script_location", str(FOLDER).replace("%", "%%"))
-        command.upgrade(config, "head")
+    return found != known[-1]
 
 
 def _revision(connection: sa.Connection) -> str | None:
