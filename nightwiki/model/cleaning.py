@@ -7,9 +7,13 @@ from typing import Any
 from nightwiki.masking import mask_secrets
 from nightwiki.model.record import Record
 
-_UNSTORABLE = re.compile("\x1b\\[[0-9;]{0,20}m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+_UNSTORABLE = re.compile(
+    "\x1b\\[[0-9;]{0,20}m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]"
+)
+LONGEST_CONTAINER = 300
+"""It is indexed, and an entry of a PostgreSQL index holds 2,700 bytes."""
 _LINE_END = re.compile(r"\r\n?")
-_SECRET_NAMES = ("TOKEN", "KEY", "SECRET", "PASSWORD")
+_SECRET_NAMES = ("TOKEN", "KEY", "SECRET", "PASSWORD", "DATABASE_URL", "HEARTBEAT_URL")
 _IDENTITY = ("source", "site", "id", "parent")
 _CONTENT = ("author", "author_email", "container", "url", "title", "text", "fields", "aliases", "anchors", "reactions")
 
@@ -34,6 +38,8 @@ def clean_record(record: Record) -> Record:
     for name in _CONTENT:
         if (value := getattr(record, name)) and (cleaned := _clean(value)) != value:
             changed[name] = cleaned
+    if len(container := changed.get("container", record.container) or "") > LONGEST_CONTAINER:
+        changed["container"] = container[:LONGEST_CONTAINER]
     fields = changed.get("fields", record.fields)
     # A field's name can be what marks its value as a secret.
     if secret := [name for name, value in fields.items() if mask_secrets(line := f"{name}: {value}") != line]:

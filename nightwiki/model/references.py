@@ -13,7 +13,7 @@ MOST_REFERENCES = 8
 def aliases_of(record: Record) -> set[str]:
     if record.kind == "message":
         return set()
-    return {as_alias(name) for name in (record.id, record.url, *record.aliases) if name and len(name) < 1000}
+    return {as_alias(name) for name in (record.id, record.url, *record.aliases) if name and len(name.encode()) < 1000}
 
 
 def references_in(text: str) -> list[str]:
