@@ -24,4 +24,13 @@ def plain_error(error: BaseException) -> NightwikiError | None:
     if type(error) in (sqlite3.OperationalError, sqlite3.DatabaseError):
         full = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
         return NightwikiError(DISK_FULL if full else f"A database in the home cannot be used: {error}")
+    # Dagster's storage, by name so as to import neither. The ledger explains its own failures.
+    if type(error).__module__.startswith(("psycopg2", "dagster_postgres")) and not _is_wrong_statement(error):
+        return NightwikiError("Dagster lost its connection to PostgreSQL. What was stored stays: run it again.")
     return None
+
+
+def _is_wrong_statement(error: BaseException) -> bool:
+    """By SQLSTATE class. The others are about the connection, the server's resources and its shutdown."""
+    code = getattr(error, "pgcode", None)
+    return bool(code) and not str(code).startswith(("08", "53", "57", "58"))

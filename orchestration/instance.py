@@ -13,6 +13,10 @@ LOCATION = "nightwiki"
 _FILES = {
     "dagster.yaml": """\
 # Dagster's settings for this home. nightwiki writes this file only when it is missing.
+# Runs are stored beside this file, or in PostgreSQL when the home has NIGHTWIKI_DATABASE_URL.
+instance_class:
+  module: orchestration.storage
+  class: HomeInstance
 telemetry:
   enabled: false
 nux:
