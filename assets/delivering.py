@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from datetime import date
 from typing import TYPE_CHECKING
 
-from filelock import FileLock
-
 from connectors.retrying import RetryPolicy
 from connectors.source import SourceError
 from nightwiki.config.settings import Settings
@@ -50,7 +48,7 @@ def deliver(
 ) -> Delivered:
     """Finish a delivery that was interrupted, then deliver what is due. After an error, call it again."""
     # Not the ledger's lease: a night that is still running must not keep the digest from saying so.
-    with FileLock(home.path / "digest.lock"):
+    with home.ledger.lock("digest"):
         with _explaining():
             outbox = _open_outbox(home, retry)
         resumed = _resume(home, outbox)

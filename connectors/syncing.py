@@ -36,12 +36,14 @@ def sync(
     home: Home, source: Source, *, now: datetime | None = None, backfill: tuple[datetime, datetime] | None = None
 ) -> SyncReport:
     """Pull one source. A failure is noted in the ledger and raised as `SourceError`; what was stored stays."""
-    run = _Sync(home, source, now or datetime.now(UTC), backfill)
-    try:
-        run.consume()
-    except Exception as error:
-        reason = str(error) if isinstance(error, SourceError) else f"{type(error).__name__}: {error}"
-        raise note_failure(home, source.name, reason, run.now) from None
+    # One pull of a source at a time: a slower one's listing would delete what a faster one has just stored.
+    with home.ledger.lock(f"pull of {source.name}"):
+        run = _Sync(home, source, now or datetime.now(UTC), backfill)
+        try:
+            run.consume()
+        except Exception as error:
+            reason = str(error) if isinstance(error, SourceError) else f"{type(error).__name__}: {error}"
+            raise note_failure(home, source.name, reason, run.now) from None
     return run.report
 
 
