@@ -16,7 +16,7 @@ from wiki_repo.staging import stage
 from wiki_repo.state import load_position
 
 ATTEMPTS = 3
-_PUSHED = "wiki pushed"
+PUSHED = "wiki pushed"
 
 
 def push_wiki(home: Home, repository: Repository, night: date) -> Published:
@@ -25,7 +25,7 @@ def push_wiki(home: Home, repository: Repository, night: date) -> Published:
         return Published()
     remote = Remote(repository.git, locate(home.settings.wiki.remote, home.path))
     with home.ledger.read() as connection:
-        if get_mark(connection, _PUSHED) == fingerprint(remote.address, repository.head()):
+        if get_mark(connection, PUSHED) == fingerprint(remote.address, repository.head()):
             return Published()
         sequence = load_position(connection).sequence
     done = Published()
@@ -47,5 +47,5 @@ def push_wiki(home: Home, repository: Repository, night: date) -> Published:
         said = remote.redact(str(error)).rstrip(".")
         return done + Published(push_error=f"The wiki was not pushed, and the next run tries again: {said}.")
     with home.ledger.write() as connection:
-        set_mark(connection, _PUSHED, fingerprint(remote.address, repository.head()))
+        set_mark(connection, PUSHED, fingerprint(remote.address, repository.head()))
     return done

@@ -16,7 +16,7 @@ from wiki_repo.git.repository import Repository, decode, encode
 from wiki_repo.messages import NIGHT_TRAILER, describe
 from wiki_repo.pages.outline import Outline
 from wiki_repo.rendering import Renderer
-from wiki_repo.state import Position, layout_of, load_outlines, load_position, take_work, waiting_pages
+from wiki_repo.state import Position, layout_of, load_outlines, load_position, take_work, taken_by, waiting_pages
 
 _MANIFEST = "manifest.json"
 _NIGHTLY = f"--grep=^{NIGHT_TRAILER}: "
@@ -81,10 +81,11 @@ def stage(home: Home, repository: Repository) -> Manifest | None:
             [outline for page, outline in renderer.outlines.items() if known.get(page) != outline],
             sorted(known.keys() - renderer.outlines.keys()),
         )
+    body = to_body(manifest)
     with home.ledger.write() as connection:
-        take_work(connection)
+        take_work(connection, fingerprint(body))
     draft = _file(home, f"{_MANIFEST}.new")
-    draft.write_text(to_body(manifest), encoding="utf-8")
+    draft.write_text(body, encoding="utf-8")
     draft.replace(staging_folder(home) / _MANIFEST)
     return manifest
 
@@ -104,8 +105,13 @@ def staging_folder(home: Home) -> Path:
 
 
 def load_manifest(home: Home) -> Manifest | None:
+    """None too if it is not the latest: a step on another machine has staged or committed since."""
     file = staging_folder(home) / _MANIFEST
-    return from_body(Manifest, file.read_text(encoding="utf-8")) if file.is_file() else None
+    if not file.is_file():
+        return None
+    body = file.read_text(encoding="utf-8")
+    with home.ledger.read() as connection:
+        return from_body(Manifest, body) if fingerprint(body) == taken_by(connection) else None
 
 
 def staged_text(home: Home, path: str) -> str | None:

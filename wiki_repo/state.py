@@ -57,15 +57,22 @@ def waiting_pages(connection: sa.Connection) -> set[str]:
     return {item.key.removeprefix(_TAKEN) for item in waiting(connection, "page")}
 
 
-def take_work(connection: sa.Connection) -> None:
+def taken_by(connection: sa.Connection) -> str | None:
+    """The fingerprint of the manifest that is staged, on whichever machine, and not yet committed."""
+    return get_mark(connection, "wiki staged") or None
+
+
+def take_work(connection: sa.Connection, manifest: str) -> None:
     """It goes on waiting under another key, so that the same work arriving again outlives the commit."""
     fresh = [item for item in waiting(connection, "page") if not item.key.startswith(_TAKEN)]
     acknowledge(connection, "page", [item.key for item in fresh])
     enqueue(connection, "page", [Waiting(_TAKEN + item.key, item.cause) for item in fresh])
+    set_mark(connection, "wiki staged", manifest)
 
 
 def finish_work(connection: sa.Connection) -> None:
     acknowledge(connection, "page", [item.key for item in waiting(connection, "page") if item.key.startswith(_TAKEN)])
+    set_mark(connection, "wiki staged", "")
 
 
 def layout_of(settings: Settings) -> str:
