@@ -17,7 +17,7 @@ _DATE_ORDERS = {"dmy": "day first", "mdy": "month first", None: None}
 
 def extract_task(subjects: Sequence[str]) -> Task[Passage, Reading, Extraction]:
     preface = tag("subjects", inert("; ".join(subjects))) if subjects else ""
-    return Task("extract", Extraction, _show, _read, characters=14_000, items=60, reply_share=0.8, preface=preface)
+    return Task("extract", Extraction, _show, _read, characters=14_000, items=60, reply_share=1.0, preface=preface)
 
 
 def _show(number: int, passage: Passage) -> str:
