@@ -11,6 +11,7 @@ from nightwiki.home import Home
 from nightwiki.ledger.nights import usage_of
 from nightwiki.updating.progress import Outcome
 from nightwiki.updating.update import update_claims, update_facts
+from wiki_repo.collecting import collect_edits
 
 GROUP = "knowledge"
 NOTHING_FAILED = "nothing_failed"
@@ -25,7 +26,7 @@ def claims_asset(sources: Iterable[dg.AssetsDefinition]) -> dg.AssetsDefinition:
     @dg.asset(deps=sources, group_name=GROUP, check_specs=[_check("claims")], required_resource_keys={"home", "lease"})
     def claims(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult[None]]:
         """What each passage asserts, with its quote. Only passages that changed are read."""
-        yield _update(context, update_claims)
+        yield _update(context, _claims_with_edits)
 
     return claims
 
@@ -34,6 +35,13 @@ def claims_asset(sources: Iterable[dg.AssetsDefinition]) -> dg.AssetsDefinition:
 def facts(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult[None]]:
     """Each topic's answer, and the conflicts where sources disagree. Only topics that were touched are settled."""
     yield _update(context, update_facts)
+
+
+def _claims_with_edits(home: Home, night: date) -> Outcome:
+    edits = collect_edits(home)
+    outcome = update_claims(home, night)
+    outcome.counts.update(edits)
+    return outcome
 
 
 def _update(context: dg.AssetExecutionContext, step: Callable[[Home, date], Outcome]) -> dg.MaterializeResult[None]:

@@ -7,7 +7,7 @@ from datetime import date
 from nightwiki.errors import NightwikiError
 from nightwiki.home import Home
 from wiki_repo.checks import Fault
-from wiki_repo.edits import parts_of, put_page, retire_page, unsaved_edits
+from wiki_repo.edits import BY_HAND, parts_of, put_page, retire_page, unsaved_edits
 from wiki_repo.git.repository import Repository
 from wiki_repo.messages import signed
 from wiki_repo.staging import Manifest, discard, staged_text
@@ -72,7 +72,7 @@ def _save_edits(repository: Repository, about_to_write: Collection[str], sequenc
     if not (paths := unsaved_edits(repository, about_to_write)):
         return None
     message = signed("\n".join(["Keep edits made by hand", "", *paths]), sequence)
-    return repository.commit(paths, message, author="A person, by hand")
+    return repository.commit(paths, message, author=BY_HAND)
 
 
 def _first(message: str) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from wiki_repo.git.repository import Repository
 from wiki_repo.pages.parts import Parts, split
 
+BY_HAND = "A person, by hand"
+
 
 def parts_of(repository: Repository, path: str) -> Parts:
     return split(repository.read(path) or "")

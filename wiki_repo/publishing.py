@@ -10,6 +10,7 @@ from wiki_repo.checks import Fault
 from wiki_repo.committing import Published, UnverifiedError, commit_manifest
 from wiki_repo.fetching import catch_up
 from wiki_repo.git.repository import Repository
+from wiki_repo.intake import take_in_edits
 from wiki_repo.pushing import push_wiki
 from wiki_repo.staging import Staged, load_manifest, stage
 from wiki_repo.state import taken_by
@@ -31,6 +32,7 @@ __all__ = [
 def stage_wiki(home: Home, night: date) -> Staged:
     """Render the pages that wait into the staging folder. No page depends on the night."""
     with opened_wiki(home) as repository:
+        take_in_edits(home, repository)
         manifest = stage(home, repository)
     return manifest.staged if manifest else Staged()
 

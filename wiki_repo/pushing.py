@@ -11,6 +11,7 @@ from wiki_repo.git.merging import merge
 from wiki_repo.git.program import GitError
 from wiki_repo.git.remote import Remote, locate
 from wiki_repo.git.repository import Repository
+from wiki_repo.intake import take_in_edits
 from wiki_repo.messages import signed
 from wiki_repo.staging import stage
 from wiki_repo.state import load_position
@@ -34,6 +35,7 @@ def push_wiki(home: Home, repository: Repository, night: date) -> Published:
         for attempt in range(1, ATTEMPTS + 1):
             if theirs and not repository.contains(theirs):
                 done += Published(edited=merge(repository, theirs, signed("Merge the remote's commits", sequence)))
+                take_in_edits(home, repository)
                 if manifest := stage(home, repository):
                     done += commit_manifest(home, repository, manifest, night)
             try:

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 import typer
 
 from interfaces.cli.terminal import complain, progress_bar, say
-from interfaces.cli.wording import CONFLICT_KINDS, counted, listed, spent, subject_name
+from interfaces.cli.wording import CONFLICT_KINDS, counted, dollars, listed, spent, subject_name
 from nightwiki.home import Home
 from nightwiki.ledger.facts import changes_after, last_sequence, load_subjects, open_conflicts
 from nightwiki.ledger.nights import Usage, usage_of
@@ -52,6 +52,20 @@ def run_and_report(home: Home, night: date, work: Callable[[], "RunReport"]) -> 
         raise typer.Exit(2 if any(failure.wrong_configuration for failure in report.failures) else 1)
 
 
+def show_estimate(home: Home, remark: str = "") -> None:
+    from nightwiki.updating.estimate import estimate_waiting
+
+    with progress_bar("Counting"):
+        estimate = estimate_waiting(home)
+    say(f"{counted(estimate.passages, 'passage')} to read{remark}.")
+    if not home.settings.model:
+        say("The local reader makes no requests and costs nothing.")
+    elif estimate.passages:
+        say(f"About {counted(estimate.requests, 'request')} and {counted(estimate.tokens, 'token')}.")
+        unknown = "not known; set input_price and output_price in [model]"
+        say(f"Estimated cost: {unknown if estimate.cost is None else dollars(estimate.cost)}.")
+
+
 def show_waiting(connection: sa.Connection) -> bool:
     """Whether there was any."""
     left = backlog(connection)
@@ -81,7 +95,12 @@ def _show_commit(wiki: dict[str, Any]) -> None:
         say(f"Wiki: {wiki['path']}, commit {wiki['commit'][:7]}", f" (files: {files})" if files else "")
     if wiki.get("restored"):
         restored = counted(wiki["restored"], "page")
-        say((f"Restored {restored} whose generated text had been edited. The edits are in git's history.", "yellow"))
+        say(
+            (
+                f"Rendered {restored} again after edits by hand. `nightwiki undo` lists those that became corrections.",
+                "yellow",
+            )
+        )
 
 
 def _show_changes(connection: sa.Connection, sequence: int) -> None:

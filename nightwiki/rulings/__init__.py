@@ -7,7 +7,7 @@ waiting: publish the wiki to bring them up to date. What cannot be done raises `
 from nightwiki.rulings.enacting import By, Ruling
 from nightwiki.rulings.names import merge_people, merge_subjects, split_person, split_subject
 from nightwiki.rulings.silencing import mute, silenced, snooze
-from nightwiki.rulings.topics import answer, dismiss, merge_topics, pick, retract, split_topic
+from nightwiki.rulings.topics import answer, dismiss, merge_topics, pick, retract, reword, split_topic
 from nightwiki.rulings.undoing import count_rulings, undo
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "mute",
     "pick",
     "retract",
+    "reword",
     "silenced",
     "snooze",
     "split_person",

@@ -3,11 +3,11 @@
 import re
 
 from nightwiki.errors import UsageError
-from nightwiki.model.claim import CLOSED, OPEN
+from nightwiki.model.claim import CLOSED, MAX_QUOTE, OPEN
 from nightwiki.model.fact import Fact
 from nightwiki.model.people import Roster, name_key
 from nightwiki.model.value import Value, ValueType
-from nightwiki.values import Clock, find_values, make_value
+from nightwiki.values import Clock, find_values, make_value, same_value
 
 LONGEST = 200
 _EXPECTED: dict[ValueType, str] = {
@@ -18,6 +18,7 @@ _EXPECTED: dict[ValueType, str] = {
     "yes-no": "yes or no",
     "person": "a person's name",
 }
+_FOUND_IN_TEXT = {"date", "time", "number", "version"}
 _STATES = dict.fromkeys(["done", "closed", "finished", "unblocked", "resolved"], CLOSED) | {"open": OPEN}
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 
@@ -35,6 +36,28 @@ def read_answer(fact: Fact, words: str, clock: Clock, roster: Roster) -> Value:
             return value
     expected = " or ".join(dict.fromkeys(_EXPECTED[value.type] for value in known))
     raise UsageError(f"{words!r} does not answer {fact.id} ({fact.question}). That takes {expected}.")
+
+
+def read_revision(fact: Fact, before: str, after: str, clock: Clock, roster: Roster) -> Value:
+    """The answer that a statement gives, now that a person has changed it from `before`."""
+    if fact.work or not 0 < len(after) <= MAX_QUOTE:
+        raise UsageError(f"That does not give {fact.id} an answer.")
+    known = [answer.value for answer in (*fact.answers, *reversed(fact.replaced))]
+    old = next((value for value in known if value.text in before), known[0])
+    start, found, end = before.rpartition(old.text)
+    if old.type in _FOUND_IN_TEXT:
+        was, now = ({f.value for f in find_values(text, clock) if f.value.type == old.type} for text in (before, after))
+        if len(new := [v for v in now if not any((v.key, v.unit) == (w.key, w.unit) for w in was)]) == 1:
+            return new[0]
+        if not new and any(same_value(value, old) for value in now):
+            return old
+    elif old.type == "person" and len(named := roster.named_in(after) - roster.named_in(before)) == 1:
+        return read_answer(fact, named.pop().name, clock, roster)
+    if found and after.startswith(start) and after.endswith(end):
+        return read_answer(fact, after[len(start) : len(after) - len(end)], clock, roster)
+    if old.type in _FOUND_IN_TEXT:
+        raise UsageError(f"{after!r} does not answer {fact.id}. That takes {_EXPECTED[old.type]}.")
+    return old if old.type == "person" and old.text in after else Value("text", after.casefold(), after)
 
 
 def restate(fact: Fact, value: Value) -> str:

@@ -9,8 +9,9 @@ from nightwiki.ledger.forgotten import load_bans
 from nightwiki.ledger.versions import find_keys
 from nightwiki.model.claim import Assertion
 from nightwiki.model.correction import Correction
+from nightwiki.model.people import Roster
 from nightwiki.model.value import Value
-from nightwiki.rulings.answers import LONGEST, asked_and_answered, read_answer, restate
+from nightwiki.rulings.answers import asked_and_answered, read_answer, read_revision, restate
 from nightwiki.rulings.enacting import Bench, By, Ruling, enact, one_line
 from nightwiki.rulings.finding import Case, anchors_to, find_case
 from nightwiki.updating.loading import load_roster
@@ -37,12 +38,20 @@ def answer(home: Home, name: str, words: str, by: By) -> Ruling:
     """Give the right answer, such as "17 April". It is read as the type that the topic has."""
 
     def decide(bench: Bench) -> Correction:
-        case, settings, given = find_case(bench.connection, name), bench.settings, one_line(words, LONGEST + 1)
-        if load_bans(bench.connection).redact(given, by.at) != given:
-            raise UsageError("The answer names a person who has been forgotten.")
-        clock = Clock(bench.moment(case.times).astimezone(settings.zone), settings.date_order)
-        value = read_answer(case.fact, given, clock, load_roster(bench.connection, settings))
+        case = find_case(bench.connection, name)
+        value = read_answer(case.fact, _allowed(bench, words), *_surroundings(bench, case))
         return _answering(bench, case, value, restate(case.fact, value))
+
+    return enact(home, by, decide)
+
+
+def reword(home: Home, name: str, before: str, after: str, by: By) -> Ruling:
+    """Give the right answer by changing the fact's statement, which was `before`."""
+
+    def decide(bench: Bench) -> Correction:
+        case, statement = find_case(bench.connection, name), _allowed(bench, after)
+        value = read_revision(case.fact, before, statement, *_surroundings(bench, case))
+        return replace(_answering(bench, case, value, statement), words=statement)
 
     return enact(home, by, decide)
 
@@ -108,6 +117,19 @@ def split_topic(home: Home, name: str, records: Sequence[str], by: By) -> Ruling
         return replace(correction, groups=groups)
 
     return enact(home, by, decide)
+
+
+def _allowed(bench: Bench, words: str) -> str:
+    given = one_line(words, 1000)
+    if load_bans(bench.connection).redact(given, bench.by.at) != given:
+        raise UsageError("The answer names a person who has been forgotten.")
+    return given
+
+
+def _surroundings(bench: Bench, case: Case) -> tuple[Clock, Roster]:
+    settings = bench.settings
+    clock = Clock(bench.moment(case.times).astimezone(settings.zone), settings.date_order)
+    return clock, load_roster(bench.connection, settings)
 
 
 def _answering(bench: Bench, case: Case, value: Value, statement: str) -> Correction:

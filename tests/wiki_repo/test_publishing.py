@@ -196,7 +196,7 @@ def test_an_edit_to_generated_text_is_committed_first_and_reported(published, th
         git(published.wiki, "commit", "-am", "Wood")
     assert publish(published).edited == [KILN]
     assert "fuel: wood" in git(published.wiki, "show", f"HEAD~:{KILN}")
-    assert "fuel: gas" in read(published, KILN)
+    assert "“fuel: wood” — " in read(published, KILN)
     assert publish(published) == Published()
 
 

@@ -22,8 +22,7 @@ class Parts:
     @property
     def edited(self) -> bool:
         """Whether someone has changed the generated text."""
-        found = _CHECKSUM.search(self.generated)
-        return not found or found[1] != _checksum(_CHECKSUM.sub("", self.generated, count=1))
+        return checksum_in(self.generated) != _checksum(_CHECKSUM.sub("", self.generated, count=1))
 
     @property
     def text(self) -> str:
@@ -45,6 +44,11 @@ def split(text: str) -> Parts:
     generated, *own = _DIVIDER.split(text, maxsplit=1)
     theirs = "".join(own).strip("\n").removeprefix(MARKER).strip("\n")
     return Parts(generated.rstrip(), re.sub(rf"\A{HEADING} *(?:\n+|\Z)", "", theirs).rstrip())
+
+
+def checksum_in(generated: str) -> str | None:
+    found = _CHECKSUM.search(generated)
+    return found[1] if found else None
 
 
 def _checksum(body: str) -> str:
