@@ -9,12 +9,12 @@ from nightwiki.config.digest import WEEKDAYS, DigestSettings
 from nightwiki.digest.conflicts import is_dormant, is_past
 from nightwiki.digest.lines import Agenda, ProjectAgenda, Span, Text, counted
 from nightwiki.digest.morning import Morning, Week, citations_of
-from nightwiki.digest.open_work import is_open
 from nightwiki.digest.rollups import tickets_by_project
 from nightwiki.digest.tickets import Ticket
 from nightwiki.digest.wording import LONGEST_NAME, calendar_day, clip, day_in, joined, link, origin, source_name, spans
 from nightwiki.ledger.deliveries import Raised
 from nightwiki.model.fact import Conflict, Fact
+from nightwiki.reconciling.expiry import is_open
 
 AGENDA = "agenda"
 """Its key among what has been raised."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date, tzinfo
 
 from nightwiki.digest import ranking
 from nightwiki.digest.lines import Line
@@ -11,19 +10,10 @@ from nightwiki.digest.wording import LONGEST_NAME, clip, line_about, origin, spa
 from nightwiki.model.claim import CLOSED, OPEN
 from nightwiki.model.fact import Fact
 from nightwiki.model.fingerprint import fingerprint
+from nightwiki.reconciling.expiry import is_open
 
-EXPIRY_DAYS = {"blocker": 21, "commitment": 14, "request": 10}
-"""Counted from when it was last spoken of, or from its due day if that is later."""
 UNANSWERED_WORKING_DAYS = 2
 REMINDERS_A_DAY = 2
-
-
-def is_open(fact: Fact, today: date, zone: tzinfo) -> bool:
-    """Whether it is work that has neither been closed nor expired."""
-    if fact.work is None or fact.answers[0].value != OPEN:
-        return False
-    last = max(filter(None, (fact.reinforced.astimezone(zone).date(), fact.work.due)))
-    return (today - last).days <= EXPIRY_DAYS[fact.work.kind]
 
 
 def work_lines(morning: Morning) -> Iterator[Line]:

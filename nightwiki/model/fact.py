@@ -43,6 +43,8 @@ class Fact:
     reason: str = ""
     """The judge's, where there was more than one answer."""
     work: Work | None = None
+    lapsed: bool = False
+    """Open work that has expired, and so has left the knowledge pages."""
 
     @property
     def statement(self) -> str:

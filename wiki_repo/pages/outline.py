@@ -60,7 +60,7 @@ def outline_of(subject: Subject, facts: Sequence[Fact], conflicts: Sequence[Conf
 
 
 def stands(fact: Fact) -> bool:
-    return fact.status != "withdrawn" and not (fact.work and fact.answers[0].value == CLOSED)
+    return fact.status != "withdrawn" and not (fact.lapsed or (fact.work and fact.answers[0].value == CLOSED))
 
 
 def people_in(fact: Fact) -> list[str]:
