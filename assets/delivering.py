@@ -1,7 +1,7 @@
 """Delivering the digest that is due, to Slack and to the wiki, exactly once. It loads no Dagster."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import TYPE_CHECKING
@@ -26,6 +26,7 @@ from nightwiki.ledger.deliveries import (
     posts_of,
     save_posts,
 )
+from nightwiki.ledger.unarchived import Unarchived, add_unarchived, load_unarchived, remove_unarchived
 from wiki_repo.archive import archive_digest
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ def deliver(
     with home.ledger.lock("digest"):
         with _explaining():
             outbox = _open_outbox(home, retry)
-        resumed = _resume(home, outbox)
+        resumed = [*_archive_late(home), *_resume(home, outbox)]
         digest = due_digest(home, today, muted)
         outcomes = [*resumed, _finish(home, outbox, _begin(home, outbox, digest))]
     paths = tuple(path for path, _ in outcomes if path)
@@ -80,6 +81,18 @@ def _begin(home: Home, outbox: "Outbox | None", digest: Digest) -> Delivery:
         delivery = begin_delivery(connection, digest.day, digest.sequence, digest.read_until, pending)
         save_posts(connection, [replace(post, delivery=delivery.number) for post in posts])
     return delivery
+
+
+def _archive_late(home: Home) -> list[tuple[str | None, int]]:
+    with home.ledger.read() as connection:
+        late = load_unarchived(connection)
+    outcomes: list[tuple[str | None, int]] = []
+    with suppress(NightwikiError, OSError):  # they go on waiting
+        for digest in late:
+            outcomes.append((archive_digest(home, digest.day, digest.markdown), 0))
+            with home.ledger.write() as connection:
+                remove_unarchived(connection, digest)
+    return outcomes
 
 
 def _resume(home: Home, outbox: "Outbox | None") -> list[tuple[str | None, int]]:
@@ -119,6 +132,8 @@ def _finish(home: Home, outbox: "Outbox | None", delivery: Delivery) -> tuple[st
             raise
         outbox.faults.append(f"The digest is in Slack, but not in the wiki: {error}")
     with home.ledger.write() as connection:
+        if delivery.pending and markdown and not path:
+            add_unarchived(connection, Unarchived(delivery.day, markdown, delivery.pending.records))
         complete_delivery(connection, delivery)
     return path, len(sent) - len(earlier)
 

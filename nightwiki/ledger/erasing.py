@@ -10,9 +10,10 @@ import sqlalchemy as sa
 from nightwiki.ledger import schema
 from nightwiki.ledger.corrections import cut_anchors
 from nightwiki.ledger.statements import batches, delete_in, select_in
+from nightwiki.ledger.unarchived import erase_unarchived
 from nightwiki.ledger.work import Waiting, enqueue
 
-_JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
+JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 
 
 def with_replies(connection: sa.Connection, keys: Iterable[str]) -> set[str]:
@@ -34,6 +35,7 @@ def erase_records(connection: sa.Connection, keys: Iterable[str], state: Literal
         connection.execute(table.update().where(table.c.key.in_(batch)).values(state=state, version=0))
     for column in (schema.versions.c.record, schema.rejections.c.record):
         delete_in(connection, column, erased)
+    erase_unarchived(connection, erased)
     enqueue(connection, "record", (Waiting(key, "source") for key in erased if key not in lost))
     enqueue(connection, "settle", (Waiting(name, "source") for name in lost.values()))
     enqueue(connection, "scrub", (Waiting(key, "source") for key in erased))
@@ -46,7 +48,7 @@ def quoting(
     """The rows whose JSON names any of these records."""
     names = {json.dumps(key, ensure_ascii=False) for key in keys}
     rows = connection.execute(sa.select(identity, body).execution_options(yield_per=1000))
-    return [name for name, text in rows if not names.isdisjoint(_JSON_STRING.findall(text))]
+    return [name for name, text in rows if not names.isdisjoint(JSON_STRING.findall(text))]
 
 
 def scrub(connection: sa.Connection, keys: Iterable[str]) -> None:
@@ -70,6 +72,10 @@ def scrub(connection: sa.Connection, keys: Iterable[str]) -> None:
     for batch in batches(erased):
         forgotten = table.update().where(table.c.key.in_(batch), table.c.state == "forgotten")
         connection.execute(forgotten.values(container="", shelf=None))
+    drop_deleted_words(connection)
+
+
+def drop_deleted_words(connection: sa.Connection) -> None:
     if connection.dialect.name == "sqlite":
         # Deleted words stay in the index's old segments until they are merged.
         connection.execute(sa.text("INSERT INTO search_index(search_index) VALUES ('optimize')"))
