@@ -38,6 +38,8 @@ COMMANDS = (
     "status",
     "verify",
     "rebuild",
+    "backup",
+    "restore",
     "up",
 )
 """In the order of `--help`. Each is a function in the module of the same name under `commands`."""
