@@ -5,7 +5,9 @@ import dagster as dg
 from assets import knowledge, sources, wiki
 
 pull = dg.define_asset_job(
-    "pull", dg.AssetSelection.groups(sources.GROUP), description="Reads the sources and stores their records."
+    "pull",
+    dg.AssetSelection.groups(sources.GROUP).without_checks(),
+    description="Reads the sources and stores their records.",
 )
 
 update = dg.define_asset_job(

@@ -24,16 +24,20 @@ _UNFINISHED = (
 @dg.sensor(job=update, minimum_interval_seconds=30, default_status=dg.DefaultSensorStatus.RUNNING)
 def work_waiting(context: dg.SensorEvaluationContext, home: dg.ResourceParam[Home]) -> dg.RunRequest | dg.SkipReason:
     """Starts `update` after each pull, and when new work is waiting. Work that did not move is tried once a day."""
-    recent = dg.RunsFilter(statuses=_UNFINISHED, created_after=datetime.now(UTC) - PATIENCE)
-    # Of any job: a backfill from the asset graph pulls too, under another name.
-    if running := context.instance.get_runs(recent, limit=1):
-        return dg.SkipReason(f"Waiting for a run of {running[0].job_name}.")
+    if job := running_job(context.instance):
+        return dg.SkipReason(f"Waiting for a run of {job}.")
     night = today(home.settings)
     work, tried = _due_work(home, night), context.cursor
     context.update_cursor(work or "nothing")
     if _pulled_since_update(context.instance) or (work and work != tried):
         return dg.RunRequest(tags={NIGHT_TAG: night.isoformat()})
     return dg.SkipReason("What is waiting has been tried today." if work else "Nothing is waiting.")
+
+
+def running_job(instance: dg.DagsterInstance) -> str | None:
+    """Any job counts: a backfill from the asset graph pulls too, under another name."""
+    recent = dg.RunsFilter(statuses=_UNFINISHED, created_after=datetime.now(UTC) - PATIENCE)
+    return next((run.job_name for run in instance.get_runs(recent, limit=1)), None)
 
 
 def _due_work(home: Home, night: date) -> str | None:

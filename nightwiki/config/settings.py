@@ -13,6 +13,7 @@ from nightwiki.config.github import GitHubSettings
 from nightwiki.config.jira import JiraSettings
 from nightwiki.config.model import EmbeddingSettings, ModelSettings
 from nightwiki.config.notion import NotionSettings
+from nightwiki.config.operating import AlertSettings, RetentionSettings
 from nightwiki.config.section import Section
 from nightwiki.config.slack import SlackSettings
 from nightwiki.config.team import PersonSettings, ProjectSettings
@@ -41,6 +42,8 @@ class Settings(Section):
     embeddings: EmbeddingSettings = EmbeddingSettings()
     digest: DigestSettings = DigestSettings()
     wiki: WikiSettings = WikiSettings()
+    alerts: AlertSettings = AlertSettings()
+    retention: RetentionSettings = RetentionSettings()
     projects: tuple[ProjectSettings, ...] = ()
     people: tuple[PersonSettings, ...] = ()
 

@@ -28,7 +28,7 @@ def describe(definitions):
         when = f"{schedule.cron_schedule} {schedule.execution_timezone}"
         yield f"schedule {schedule.name} starts {schedule.job_name} at {when}, {schedule.default_status.name}"
     for sensor in definitions.sensors:
-        yield f"sensor {sensor.name} starts {sensor.job_name}, {sensor.default_status.name}"
+        yield f"sensor {sensor.name} starts {sensor.job_name if sensor.targets else None}, {sensor.default_status.name}"
 
 
 def test_the_definitions_match_their_snapshot(make_home, monkeypatch):

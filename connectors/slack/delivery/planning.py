@@ -18,18 +18,22 @@ def plan_posts(client: SlackClient, parts: Mapping[str, Digest], *, mention: boo
     users = find_users(client, {span.text for span in spans if span.mention}) if mention else {}
     posts: list[Post] = []
     for channel, part in parts.items():
-        # This also proves, before anything is posted, that a post could be looked for.
-        newest = client.call("conversations.history", channel=channel, limit=1)["messages"]
-        after = newest[0]["ts"] if newest else None
+        after = newest_in(client, channel)
         for thread in threads_of(part, users):
             keys = [secrets.token_hex(8) for _ in thread]
             for key, message in zip(keys, thread, strict=True):
                 parent = None if key == keys[0] else keys[0]
-                content = _content(key, message)
+                content = content_of(key, message)
                 posts.append(
                     Post(key, 0, len(posts), channel, after, parent, tuple(message.ids), message.sides, content)
                 )
     return posts
+
+
+def newest_in(client: SlackClient, channel: str) -> str | None:
+    """This also proves, before anything is posted, that a post could be looked for."""
+    newest = client.call("conversations.history", channel=channel, limit=1)["messages"]
+    return str(newest[0]["ts"]) if newest else None
 
 
 def first_block_id(key: str) -> str:
@@ -40,7 +44,7 @@ def _block_id(key: str, place: int) -> str:
     return f"{DIGEST_BLOCK}-{key}-{place}"
 
 
-def _content(key: str, message: Message) -> str:
+def content_of(key: str, message: Message) -> str:
     return json.dumps(
         {
             "text": message.fallback,
