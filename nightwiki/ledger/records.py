@@ -21,6 +21,7 @@ from nightwiki.model.history import History
 from nightwiki.model.record import Record
 
 DELETED = "deleted"
+EXPIRED = "expired"
 
 
 @dataclass
@@ -62,6 +63,8 @@ def store_records(
         row = stored.get(key)
         if row and (row["state"] == "forgotten" or (row["state"] == "private" and key not in shelves)):
             batch.counts.refused += len(arrivals)
+        elif row and row["state"] == EXPIRED and all(each.deleted or each.at <= row["at"] for each in arrivals):
+            batch.counts.unchanged += len(arrivals)  # only a later edit brings it back
         else:
             batch.add(key, row, histories.get(key) or History([]), arrivals, shelves.get(key))
     insert(connection, schema.versions, batch.versions)

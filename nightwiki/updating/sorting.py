@@ -63,7 +63,7 @@ def sort_batch(connection: sa.Connection, batch: Sequence[Waiting], settings: Se
     replace_claims(connection, {key: work[key] for key in gone}, [], {})
     delete_in(connection, entries.c.record, gone)
     delete_in(connection, schema.rejections.c.record, gone)
-    erased = {key for key in gone if rows[key].state != "deleted"}
+    erased = {key for key in gone if rows[key].state in ("private", "forgotten")}
     delete_in(connection, schema.readings.c.unit, {unit for key, unit in touched if key in erased})
 
 
