@@ -12,7 +12,7 @@ from nightwiki.model.passage import Passage
 from nightwiki.model.people import name_key
 from nightwiki.model.value import Value
 from nightwiki.reading.excerpt import Excerpt
-from nightwiki.reading.quoting import locate
+from nightwiki.reading.quoting import BARE, locate, widen
 from nightwiki.values import Clock, derivable
 
 CONTEXT = 700
@@ -67,11 +67,12 @@ def _check(excerpt: Excerpt, draft: Draft) -> Claim | str | None:
     index, start, end = spans[0]
     origins = [excerpt.origins[index] for index, _, _ in spans]
     text, origin = passage.parts[index].text, origins[0]
+    shown = (index, widen(text, start) if end - start < BARE else start, end)
     line_end = text.find("\n", end)
     return Claim(
         id="",
         says=_tidy(draft.says, value),
-        citation=_cite(excerpt, spans[0]),
+        citation=_cite(excerpt, shown),
         kind=origin.latest.kind,
         living=origin.living,
         since=max(each.since for each in origins).astimezone(UTC),

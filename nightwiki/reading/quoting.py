@@ -4,6 +4,13 @@ import re
 
 from nightwiki.model.claim import MAX_QUOTE
 
+BARE = 14
+"""A quote shorter than this is little more than its value."""
+LONGEST_LEAD = 160
+LEADING_WORDS = 4
+
+_WORD = re.compile(r"(?<!\S)[*_`(]*\w\S*")
+_CLAUSE_END = re.compile(r"[.!?;,|](?=\s)")
 _SLACK = r"[\s*_`\\~>]"
 _ALIKE = {c: f"[{group}]" for group in ("'‘’", '"“”', "–—-") for c in group}
 
@@ -22,6 +29,16 @@ def locate(quote: str, text: str) -> tuple[int, int] | None:
         else None
     )
     return found.span() if found and len(found[0]) <= MAX_QUOTE else None
+
+
+def widen(text: str, start: int) -> int:
+    """Where a quote that is a bare value should begin to be evidence: at its row's label, or a few words earlier."""
+    before = text[max(0, start - LONGEST_LEAD) : start]
+    line = before.rpartition("\n")[2]
+    if line.lstrip().startswith("|") and (len(line) < len(before) or len(before) == start):
+        return start - len(line.lstrip(" |"))
+    words = list(_WORD.finditer(_CLAUSE_END.split(line)[-1]))[-LEADING_WORDS:]
+    return start - len(words[0].string) + words[0].start() if words else start
 
 
 def _whole_words(quote: str, text: str) -> int | None:

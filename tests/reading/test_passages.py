@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from nightwiki.reading.quoting import locate
+from nightwiki.reading.quoting import locate, widen
 from nightwiki.reading.sections import MOST_CHARACTERS, split_sections
 from tests.scripted import page, record, run_night
 
@@ -87,3 +87,18 @@ def test_a_session_is_not_evidence(home):
 def test_a_quote_is_the_record_s_own_words(quote, text, found):
     span = locate(quote, text)
     assert (span and text[slice(*span)]) == found
+
+
+@pytest.mark.parametrize(
+    ("text", "quote"),
+    [
+        ("| Item | Cost |\n|---|---|\n| Clay, per tonne | £90 |", "Clay, per tonne | £90"),
+        ("| £90 | Clay |", "£90"),
+        ("Good news. From now on a bag costs us £90 or so", "a bag costs us £90"),
+        ("Good news, it is £90", "it is £90"),
+        ("first line\n- £90", "£90"),
+    ],
+)
+def test_a_bare_value_is_quoted_with_what_it_is_the_value_of(text, quote):
+    start = text.index("£90")
+    assert text[widen(text, start) : start + 3] == quote
