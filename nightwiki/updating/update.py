@@ -15,7 +15,9 @@ from nightwiki.model.correction import SOURCE as CORRECTIONS
 from nightwiki.model.fingerprint import fingerprint
 from nightwiki.reading.choosing import open_reader, reader_name
 from nightwiki.reading.reader import Reader
+from nightwiki.updating.expiring import expire_records
 from nightwiki.updating.filing import file_subjects
+from nightwiki.updating.lapsing import lapse_work
 from nightwiki.updating.progress import Outcome
 from nightwiki.updating.sorting import sort_records
 from nightwiki.updating.sweeping import finish_sweep
@@ -57,6 +59,9 @@ def update_facts(home: Home, night: date, opener: Opener = open_reader) -> Outco
             settle_topics(home.ledger, reader, night, outcome)
         with home.ledger.write() as connection:
             finish_erasing(connection, home.settings, night)
+            lapse_work(connection, night, home.settings.zone)
+            if expired := expire_records(connection, home.settings, night):
+                outcome.counts["records expired"] = expired
     return outcome
 
 
