@@ -86,6 +86,7 @@ _SPELLINGS: dict[str, dict[str, str | int]] = {
     "pixels": {"px|pixel": 1},
 }
 SYMBOLS = {"$": "USD", "us$": "USD", "€": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR", "₩": "KRW", "₪": "ILS"}
+SYMBOLS |= {"rs": "INR", "rs.": "INR"}
 SYMBOLS |= {"c$": "CAD", "ca$": "CAD", "a$": "AUD", "au$": "AUD", "nz$": "NZD", "s$": "SGD", "hk$": "HKD", "r$": "BRL"}
 _CODES = "USD EUR GBP JPY INR KRW ILS CAD AUD NZD SGD HKD BRL CHF CNY SEK NOK DKK PLN CZK MXN ZAR AED NGN KES"
 CURRENCIES = frozenset(_CODES.split())

@@ -13,7 +13,10 @@ from nightwiki.reading.local.segments import Segment
 from nightwiki.reading.local.words import cue, plain
 from nightwiki.values.days import MONTHS
 
+LONGEST = 200
+
 _NAME = re.compile(r"[\w.+-]+@[\w-]+\.[\w.]*\w|(?<![\w'@#/.-])[A-Z][a-z]+\w*(?: [A-Z]\w+){0,2}(?![\w'/-])")
+_CODE_NAME = re.compile(r"[a-z][A-Z]\w*[a-z][A-Z]|_")
 _DAY = cue(r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:days?)?")
 _GAP = r"[ *`\"“]+\Z"
 _CHOSEN = cue(
@@ -46,32 +49,32 @@ def find_choice(segment: Segment, people: Sequence[Person]) -> Answer | None:
         for span in names
         if span not in former and (_CHOSEN.search(text, 0, span[0]) or (span[0] and _ACTS.match(text, span[1])))
     ]
-    if not chosen or re.match(r",? (?:and|or) [A-Z]|, [A-Z]", text[chosen[0][1] :]):
+    if not chosen or len(text) > LONGEST or re.match(r",? (?:and|or) [A-Z]|, [A-Z]", text[chosen[0][1] :]):
         return None
     span, old = chosen[0], _choice(text, former[0]) if former else None
     clause = (0, len(text)) if old else clause_around(segment, span)
     return Answer(_choice(text, span), span, clause, tuple(former), old)
 
 
-def find_wording(segment: Segment) -> Answer:
-    """Yes or no where the segment says whether something is allowed, and else its own words."""
-    text = segment.words
-    whole, body = (0, len(text)), plain(text[segment.body :]).rstrip(".")
-    if segment.body and (_YES.fullmatch(body) or _NO.fullmatch(body)):
-        return Answer(_yes_or_no(not _NO.fullmatch(body)), (segment.body, len(text)), whole)
-    return Answer(Value("text", plain(text).casefold().rstrip(".!"), plain(text)), (0, 0), whole)
+def find_yes_or_no(segment: Segment) -> Answer | None:
+    body = plain(segment.text[segment.body :]).rstrip(".")
+    if not segment.body or not (_YES.fullmatch(body) or _NO.fullmatch(body)):
+        return None
+    word = "no" if _NO.fullmatch(body) else "yes"
+    return Answer(Value("yes-no", word, word), (segment.body, len(segment.text)), (0, len(segment.text)))
+
+
+def own_words(segment: Segment) -> Answer:
+    """For a rule or decision, which is its own answer."""
+    text = plain(segment.text)
+    return Answer(Value("text", text.casefold().rstrip(".!"), text), (0, 0), (0, len(segment.text)))
 
 
 def _is_a_name(name: str) -> bool:
     first = name.split()[0].casefold()
-    return first not in FILLERS and first not in MONTHS and not _DAY.fullmatch(first)
+    return first not in FILLERS and first not in MONTHS and not _CODE_NAME.search(name) and not _DAY.fullmatch(first)
 
 
 def _choice(text: str, span: Span) -> Value:
     name = text[slice(*span)]
     return Value("choice", name.casefold(), name)
-
-
-def _yes_or_no(yes: bool) -> Value:
-    word = "yes" if yes else "no"
-    return Value("yes-no", word, word)

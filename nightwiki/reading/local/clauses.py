@@ -13,7 +13,7 @@ _BREAK = re.compile(
     rf"|,? (?:and|as|since) (?={_SUBJECT})|, (?:and |(?={_SUBJECT})|(?=which|whose))",
     re.IGNORECASE,
 )
-_PAUSE = re.compile(r",? (?:and|or|then|with) |, | \(|\. ")
+_PAUSE = re.compile(r",? (?:and|or|then|with) |, |\. ")
 
 
 def clause_around(segment: Segment, span: Span, others: Sequence[Span] = ()) -> Span:

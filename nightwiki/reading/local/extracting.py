@@ -1,5 +1,6 @@
 """One passage's claims and rejections."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 
@@ -7,23 +8,22 @@ from nightwiki.config.team import ProjectSettings
 from nightwiki.model.claim import CLOSED, MAX_QUOTE, OPEN, Assertion, Draft, Quote, Reading, Rejection, Stance
 from nightwiki.model.passage import Passage
 from nightwiki.reading.embedding import Embedder
-from nightwiki.reading.local import admission, wording
-from nightwiki.reading.local.admission import Refused
+from nightwiki.reading.local import admission, refusals, rules, wording
 from nightwiki.reading.local.answer import Answer
-from nightwiki.reading.local.choices import find_choice, find_wording
+from nightwiki.reading.local.choices import find_choice, find_yes_or_no, own_words
 from nightwiki.reading.local.figures import date_order_in, find_figures
 from nightwiki.reading.local.frames import OWN_FIELD, Frame, frame_answer
 from nightwiki.reading.local.owners import find_handover, find_owners
+from nightwiki.reading.local.refusals import Refusal
 from nightwiki.reading.local.replies import Talk
 from nightwiki.reading.local.sentences import Sentence, read_sentences
 from nightwiki.reading.local.stances import stance_of
 from nightwiki.reading.local.subjects import subject_of
 from nightwiki.reading.local.vetoes import qualifiers_in
-from nightwiki.reading.local.words import naming_words
 from nightwiki.reading.local.work import closing_reply, find_work
 from nightwiki.values import Clock
 
-_STAMPS = ("creat", "updat", "edit", "resolved", "closed", "merged", "modif", "viewed")
+_STAMP = re.compile("creat|updat|edit|resolved|closed|merged|modif|viewed", re.IGNORECASE)
 
 
 def read_passage(passage: Passage, embedder: Embedder, projects: Sequence[ProjectSettings]) -> Reading:
@@ -41,47 +41,50 @@ class _Extraction:
     projects: Sequence[ProjectSettings]
 
     def read(self, sentence: Sentence) -> Iterator[Draft | Rejection]:
-        if not sentence.text or sentence.segment.form == "title":
-            return
-        if admission.is_personal(sentence):
-            yield _rejection(sentence, admission.PERSONAL)
-            return
         work = list(self._work(sentence))
-        yield from work
         promised = any(draft.says.value == OPEN for draft in work)
-        for answer in self._answers(sentence):
-            if not (promised and answer.value.type == "text"):
-                yield self._admit(sentence, replace(answer, weak=answer.weak or promised))
+        answers = [replace(each, weak=each.weak or promised) for each in self._answers(sentence)]
+        found = [*work, *(self._admit(sentence, each) for each in answers if not promised or each.value.type != "text")]
+        if not found and sentence.segment.form == "sentence":
+            # The sentence is not repeated, so what is personal in it need not be looked for.
+            yield Rejection(Quote(sentence.segment.part, ""), refusals.NOTHING.test, refusals.NOTHING.reason)
+        elif found and admission.is_personal(sentence):
+            yield _rejection(sentence, refusals.PERSONAL)
+        else:
+            yield from found
 
     def _answers(self, sentence: Sentence) -> list[Answer]:
         passage, segment, part = self.talk.passage, sentence.segment, sentence.part
-        if segment.form == "field" and any(stamp in segment.label.casefold() for stamp in _STAMPS):
+        if segment.form == "title" or (segment.form == "field" and _STAMP.search(segment.label)):
             return []
         speaker = part.author if part.kind == "message" else None
-        typed = find_figures(segment, Clock(part.at, passage.date_order or date_order_in(part.text)))
-        typed += find_owners(segment, passage.people, speaker)
         if speaker and (handover := find_handover(segment, passage.people)):
             return [handover]
+        clock = Clock(part.at, passage.date_order or date_order_in(part.text))
+        typed = find_figures(segment, clock, timeless=sentence.where == "page")
+        typed += find_owners(segment, passage.people, speaker)
         if segment.form == "field" and passage.shape == "ticket":
             return [each for each in typed if each.value.type == "date" or OWN_FIELD.fullmatch(segment.label)]
         if typed:
             return typed
-        worded = find_choice(segment, passage.people) or find_wording(segment)
-        return [worded] if segment.form == "sentence" or worded.value.type != "text" else []
+        if named := find_yes_or_no(segment) or find_choice(segment, passage.people):
+            return [named]
+        return [own_words(segment)] if segment.form == "sentence" and rules.may_be_kept(sentence) else []
 
     def _admit(self, sentence: Sentence, answer: Answer) -> Draft | Rejection:
         value = answer.value
         asked_of = value.text if value.type == "person" and answer.changes and answer.weak else None
-        if asked_of or admission.is_proposal(sentence, answer):
+        if asked_of or admission.is_proposal(sentence):
             support = self.talk.acceptance(sentence, value, asked_of)
-            if support is None:
-                return _rejection(sentence, admission.UNACCEPTED)
-            weak = value.type == "text" or (answer.weak and not asked_of)
-            if value.type == "text" and (sentence.where != "chat" or len(naming_words(sentence.text)) < 3):
-                return _rejection(sentence, Refused("not lasting", "It settles a detail of one piece of work."))
-            return self._draft(sentence, answer, "changes", alone=not weak or value.type == "text", support=support)
-        verdict = admission.weigh(self.talk.passage, sentence, answer)
-        if isinstance(verdict, Refused):
+            if support is None or (value.type == "text" and not rules.is_joint_proposal(sentence)):
+                return _rejection(sentence, refusals.UNACCEPTED)
+            return self._draft(sentence, answer, "changes", alone=bool(asked_of) or not answer.weak, support=support)
+        verdict: Refusal | bool | None = admission.set_aside(self.talk.passage, sentence)
+        if verdict is None and value.type == "text":
+            verdict = rules.is_lasting(sentence) or refusals.NOTHING
+        elif verdict is None:
+            verdict = admission.weigh(self.talk.passage, sentence, answer)
+        if isinstance(verdict, Refusal):
             return _rejection(sentence, verdict)
         return self._draft(sentence, answer, stance_of(sentence, answer), alone=verdict)
 
@@ -102,7 +105,7 @@ class _Extraction:
             statement = wording.agreed(statement)
         question = wording.ask(passage, segment, answer, frame)
         says = self._assertion(sentence, frame, question, statement, answer)
-        says = replace(says, stance=stance, provisional=not alone or not naming_words(says.gist))
+        says = replace(says, stance=stance, provisional=not alone or frame.is_vague)
         return Draft(_quote(sentence, answer), says, support or ())
 
     def _work(self, sentence: Sentence) -> Iterator[Draft]:
@@ -150,5 +153,5 @@ def _quote(sentence: Sentence, answer: Answer) -> Quote:
     return Quote(sentence.segment.part, text[start:end].strip())
 
 
-def _rejection(sentence: Sentence, refused: Refused) -> Rejection:
+def _rejection(sentence: Sentence, refused: Refusal) -> Rejection:
     return Rejection(Quote(sentence.segment.part, sentence.segment.text), refused.test, refused.reason)

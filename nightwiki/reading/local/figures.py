@@ -11,6 +11,7 @@ from nightwiki.reading.local.segments import Segment
 from nightwiki.reading.local.words import cue
 from nightwiki.values import Clock, Found, comparable, find_values, same_value
 from nightwiki.values.comparing import dimension
+from nightwiki.values.units import DURATION
 
 MOST_ANSWERS = 4
 
@@ -27,6 +28,8 @@ _STEP_AFTER = re.compile(
 )
 _PER = cue(r"(?:per|for (?:every|each)|in the (?:first|last|past)|over the (?:last|past)|out of) \Z")
 _SINCE = cue(r"(?:as of|as from|effective(?: from)?|since|with effect from|updated|dated) \Z")
+_WEEKDAY = re.compile(r"(?:this |next )?(?:[a-z]+day|mon|tues?|wed|thu(?:rs)?|fri|sat|sun|tomorrow)", re.IGNORECASE)
+_ATTRIBUTIVE = re.compile(r"\w+-[a-z]", re.IGNORECASE)
 _HAS_DIGIT = re.compile(r"\d")
 _SLASHED = re.compile(r"\b(\d\d?)/(\d\d?)/\d\d")
 _NOW = cue(r"today|tonight|yesterday|last \w+|.* ago")
@@ -37,7 +40,7 @@ _VERSION_CUE = cue(
 _SETTING = re.compile(r"(?:[=:→>|]|\b(?:is|are|be|to|at|of|now|than|stays?|remains?|about|only|it's|max|min))[`*\s]*\Z")
 _ORDINAL = re.compile(r"(?:first|second|third|\w+th|\d+(?:st|nd|rd))\b", re.IGNORECASE)
 _VAGUE = re.compile(
-    r"(?:one|a couple|a few|a second|a minute|half)\b(?! (?:full |whole )?(?:hour|day|week|month|year|an? ))",
+    r"(?:one|a couple|a few|a second|a minute|half)\b(?! (?:full |whole )?(?:hour|day|week|month|year|an? |in ))",
     re.IGNORECASE,
 )
 _CHANGING = cue(
@@ -46,10 +49,15 @@ _CHANGING = cue(
 )
 
 
-def find_figures(segment: Segment, clock: Clock) -> list[Answer]:
+def find_figures(segment: Segment, clock: Clock, *, timeless: bool = False) -> list[Answer]:
+    """In a `timeless` text, such as a handbook, "on Monday" means any Monday."""
     text = segment.words
     found = [each for each in find_values(text, clock) if each.start >= segment.body]
     found = _with_ranges(text, found)
+    if timeless:
+        found = [
+            each for each in found if each.value.type != "date" or not _WEEKDAY.fullmatch(text, each.start, each.end)
+        ]
     asides = [each for each in found if _is_aside(text, each, found)]
     figures = [each for each in found if each not in asides and not _is_a_name(segment, each, found)]
     former = {new: old for old in figures if (new := _successor(text, old, figures))}
@@ -65,7 +73,10 @@ def find_figures(segment: Segment, clock: Clock) -> list[Answer]:
             clause = min(clause[0], old.start), max(clause[1], old.end)
         beside = [other for other in figures if other is not each and clause[0] <= other.start < clause[1]]
         masked = [*asides, *former.values(), *(other for other in figures if other is not each)]
-        answer = Answer(_shown(each.value, old), span, clause, tuple(map(_span, masked)), weak=_yields(each, beside))
+        listed = segment.form == "cell" and any(comparable(other.value, each.value) for other in beside)
+        answer = Answer(
+            _shown(each.value, old), span, clause, tuple(map(_span, masked)), weak=listed or _yields(each, beside)
+        )
         answer = replace(answer, otherwise=next((v.key for v in each.others if v.type == each.value.type), ""))
         answers.append(replace(answer, replaces=old.value, changes=True) if old else answer)
     return answers
@@ -125,6 +136,8 @@ def _is_a_name(segment: Segment, found: Found, all_found: list[Found]) -> bool:
         return dated or not (segment.body > 0 or arrowed or _VERSION_CUE.search(text, 0, found.start))
     if value.type != "number" or labelled:
         return False
+    if dimension(value) != DURATION and _ATTRIBUTIVE.match(text, found.start) and not text[found.start].isalpha():
+        return True
     if _PER.search(text, 0, found.start) or _ORDINAL.match(text, found.start) or _VAGUE.match(text, found.start):
         return True
     return not value.unit and not (arrowed or _SETTING.search(text, 0, found.start))
@@ -159,7 +172,7 @@ def _yields(found: Found, beside: list[Found]) -> bool:
 
 
 def _shown(value: Value, old: Found | None) -> Value:
-    """In "from 30 days to 14", the 14 are days."""
+    """In "from 30 seats to 14", the 14 are seats."""
     if old and value.type == "number" and not value.unit and not dimension(old.value):
         return replace(value, unit=old.value.unit)
     return value

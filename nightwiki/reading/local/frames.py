@@ -8,7 +8,7 @@ from nightwiki.model.claim import Assertion
 from nightwiki.model.passage import Passage
 from nightwiki.reading.local.answer import Answer, without
 from nightwiki.reading.local.segments import Segment
-from nightwiki.reading.local.words import BLANK, cue, naming_words, plain
+from nightwiki.reading.local.words import BLANK, content_words, cue, naming_words, plain
 from nightwiki.values.comparing import dimension
 from nightwiki.values.days import MONTHS
 from nightwiki.values.units import split_rate
@@ -54,6 +54,11 @@ class Frame:
         """The nearest words that name something, where the clause leans on them."""
         around = (self.asked, self.ticket, self.rest, self.heading, self.earlier)
         return next(filter(naming_words, around), "") if self.leans else ""
+
+    @property
+    def is_vague(self) -> bool:
+        """Whether a reader of the wiki could not tell what it is about."""
+        return not naming_words(f"{self.focus} {self.place}") or len(content_words(self.focus)) < 1 + self.leans
 
     @property
     def focus(self) -> str:

@@ -9,6 +9,7 @@ from nightwiki.model.value import Value
 from nightwiki.reading.embedding import Embedder
 from nightwiki.reading.local.choices import NEGATION
 from nightwiki.reading.local.classifier import load_classifier, sentence_terms
+from nightwiki.reading.local.owners import names_in
 from nightwiki.reading.local.sentences import Sentence
 from nightwiki.values import Clock, find_values, same_value
 from nightwiki.values.scanning import words
@@ -27,7 +28,7 @@ class Talk:
     embedder: Embedder
 
     def of_part(self, index: int) -> list[Sentence]:
-        return [each for each in self.sentences if each.segment.part == index and each.text]
+        return [each for each in self.sentences if each.segment.part == index]
 
     def question_above(self, sentence: Sentence) -> Sentence | None:
         """What someone else asked just before, or at the start of the thread."""
@@ -35,7 +36,7 @@ class Talk:
         if sentence.part.kind != "message" or not index:
             return None
         for earlier in (index - 1, 0) if self.passage.shape == "thread" else (index - 1,):
-            asked = [each for each in self.of_part(earlier) if each.asks or each.chance("question") > SURE]
+            asked = [each for each in self.of_part(earlier) if each.asks]
             if asked and asked[-1].part.author != sentence.part.author:
                 return asked[-1]
         return None
@@ -50,24 +51,28 @@ class Talk:
             reply = self.of_part(later)
             if not reply or reply[0].part.author == part.author or by not in (None, reply[0].part.author):
                 continue
-            verdict, said = self._verdict(reply)
+            addressed = [each for each in reply if part.author in self._names(each)]
+            verdict, said = self._verdict(addressed or reply)
             if verdict != "reject" and (echo := next((each for each in reply if self._echoes(each, value)), None)):
                 return (Quote(later, echo.segment.text),)
-            # After a counter-proposal, a bare yes or no is to that.
-            meant = not rival or any((part.author or "?").split()[0] in each.text for each in reply)
-            if meant and verdict == "accept":
-                return (Quote(later, said.segment.text),) if len(said.segment.text) <= MAX_QUOTE else None
-            if meant and verdict == "reject":
-                return None
+            # After a counter-proposal, a yes or no that names nobody is to that.
+            if verdict != "other" and (addressed or not rival):
+                quotable = verdict == "accept" and len(said.segment.text) <= MAX_QUOTE
+                return (Quote(later, said.segment.text),) if quotable else None
             rival = rival or any(each.chance("proposal") > 0.5 for each in reply)
         reactions = {name.split("::")[0].strip(":"): who for name, who in part.reactions.items()}
         approvers = {who for name in _APPROVING & reactions.keys() for who in reactions[name]} - {part.author}
         return () if approvers and (by is None or by in approvers) and _OBJECTING.isdisjoint(reactions) else None
 
+    def _names(self, sentence: Sentence) -> list[str]:
+        return [name for _, name in names_in(sentence.text, self.passage.people)]
+
     def _echoes(self, sentence: Sentence, value: Value) -> bool:
         """It repeats the proposed figure as settled."""
         found = find_values(sentence.text, Clock(sentence.part.at, self.passage.date_order))
-        settled = sentence.chance("decision", "change", "fact") > 0.5 and not NEGATION.search(sentence.text)
+        settled = sentence.chance("decision", "change", "fact") > 0.3 and not (
+            sentence.asks or NEGATION.search(sentence.text)
+        )
         return settled and len(sentence.segment.text) <= MAX_QUOTE and any(same_value(f.value, value) for f in found)
 
     def _verdict(self, reply: list[Sentence]) -> tuple[str, Sentence]:

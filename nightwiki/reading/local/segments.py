@@ -22,6 +22,8 @@ _ABBREVIATION = re.compile(
     r"|apr|aug)|(?<![\w.'’+-])(?-i:[A-Z]))\.\Z",
     re.IGNORECASE,
 )
+_MACHINE_WORD = re.compile(r"[\\{}<>]|\w/\S+/|[a-z]\.\w+\.[A-Za-z]|\w\(\S|[0-9a-f]{12}|\S{40}")
+_LOG = re.compile(r"\d\d:\d\d:\d\d|[─-╿]|\b(?:INFO|WARN|DEBUG|ERROR|TRACE)\b|\.\w{1,5}:\d+|\w(?:Exception|Error):")
 _CODE = re.compile(
     r"[{};]\s*$|^\s*(?:at \S+\(|\$ |File \"|Traceback|<\w+[ >/]|#include|import \w+\S*$|//)|=>|::|\w\(\w*\)[.;]"
 )
@@ -58,7 +60,7 @@ def split_part(index: int, part: Part, table_header: str = "") -> Iterator[Segme
     elif part.role == "title":
         yield Segment(index, 0, part.text, "title")
     else:
-        yield from (each for each in _body(index, part.text, table_header) if len(each.text) <= LONGEST)
+        yield from (each for each in _body(index, part.text, table_header) if _is_prose(each))
 
 
 def _body(index: int, text: str, table_header: str) -> Iterator[Segment]:
@@ -108,6 +110,15 @@ def _prose(text: str) -> Iterator[tuple[int, str]]:
         yield held[0], shown[slice(*held)]
 
 
+def _is_prose(segment: Segment) -> bool:
+    """Not a line of a log, a stack trace or a directory listing that was pasted without a fence."""
+    if len(segment.text) > LONGEST:
+        return False
+    text = plain(segment.text)
+    machine = sum(len(word) for word in text.split() if _MACHINE_WORD.search(word))
+    return machine <= len(text) * 0.4 and not _LOG.search(text)
+
+
 def _is_code(line: str) -> bool:
     return len(line) > 4000 or ("|" not in line and "`" not in line and bool(_CODE.search(line.rstrip(";"))))
 
@@ -135,7 +146,10 @@ def _cells(index: int, start: int, line: str, header: list[str]) -> Iterator[Seg
 def _sentences(index: int, start: int, line: str) -> Iterator[Segment]:
     begin, before = 0, ""
     stops = [
-        stop for stop in _STOP.finditer(line) if not _ABBREVIATION.search(line[max(0, stop.start() - 9) : stop.start()])
+        stop
+        for stop in _STOP.finditer(line)
+        if not _ABBREVIATION.search(line[max(0, stop.start() - 9) : stop.start()])
+        and line.rfind("[", 0, stop.start()) <= line.rfind("]", 0, stop.start())
     ]
     for end, following in [*((stop.start(), stop.end()) for stop in stops), (len(line), len(line))]:
         text = line[begin:end].rstrip("; \t\r")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from nightwiki.model.passage import Part, Passage
 from nightwiki.reading.embedding import Embedder
@@ -10,7 +11,7 @@ from nightwiki.reading.local.segments import Segment, split_part
 from nightwiki.reading.local.words import plain
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Sentence:
     segment: Segment
     part: Part
@@ -18,8 +19,15 @@ class Sentence:
     """One of chat, comment, ticket, minutes and page."""
     text: str
     """Plain."""
-    stances: Mapping[str, float]
-    """Empty for a cell, a field or a title, which have no stance of their own."""
+    embedder: Embedder
+
+    @cached_property
+    def stances(self) -> Mapping[str, float]:
+        """Worked out only when asked for, since most sentences hold nothing that could be kept."""
+        if self.segment.form != "sentence":
+            return {}
+        vector = self.embedder.embed([self.text])[0]
+        return load_classifier("stances").chances(vector, sentence_terms(self.text, self.where))
 
     def chance(self, *stances: str) -> float:
         return sum(self.stances.get(stance, 0.0) for stance in stances)
@@ -30,23 +38,13 @@ class Sentence:
 
 
 def read_sentences(passage: Passage, embedder: Embedder) -> list[Sentence]:
-    segments = [
-        (segment, plain(segment.text))
+    return [
+        Sentence(segment, part, _where(passage, part), text, embedder)
         for index, part in enumerate(passage.parts)
         if not part.bot
         for segment in split_part(index, part, passage.table_header)
+        if (text := plain(segment.text))
     ]
-    texts = [text for segment, text in segments if segment.form == "sentence" and text]
-    vectors = dict(zip(texts, embedder.embed(texts), strict=True))
-    classifier = load_classifier("stances")
-    sentences = []
-    for segment, text in segments:
-        part = passage.parts[segment.part]
-        where = _where(passage, part)
-        spoken = segment.form == "sentence" and text
-        stances = classifier.chances(vectors[text], sentence_terms(text, where)) if spoken else {}
-        sentences.append(Sentence(segment, part, where, text, stances))
-    return sentences
 
 
 def _where(passage: Passage, part: Part) -> str:

@@ -8,8 +8,10 @@ from nightwiki.reading.local.frames import OWN_FIELD, Frame
 from nightwiki.reading.local.lexicon import FILLERS
 from nightwiki.reading.local.segments import Segment
 from nightwiki.reading.local.words import content_words, naming_words, plain
+from nightwiki.values.days import MONTHS
 
 LABEL_WORDS = 8
+CONTEXT_WORDS = 14
 
 _OPENER = re.compile(
     r"(?:(?:so|ok|okay|fyi|btw|also|and|but|well|yes|yep|yeah|sure|no|nope|right|actually|heads[ -]up|reminder|update"
@@ -22,6 +24,8 @@ _PROPOSING = re.compile(
     r"|i (?:propose|suggest|think|want|'d like)(?: that)?(?: we should| we| to)?) ",
     re.IGNORECASE,
 )
+_SPEAKER = re.compile(r"^\[[^\]]{1,40}\]:? ")
+_SPELLED_OUT = re.compile(rf"\d{{4}}|\b(?:{'|'.join(MONTHS)})\b", re.IGNORECASE)
 _BLANK_COLUMNS = {"", "value", "date", "when", "notes", "details", "amount"}
 
 
@@ -33,17 +37,15 @@ def state(passage: Passage, segment: Segment, answer: Answer, frame: Frame) -> s
         return f"{passage.title}: {'assigned to' if value.type == 'person' else 'due'} {value.text}"
     if segment.form == "cell":
         return f"{_cell_name(passage, segment)}: {plain(segment.text[segment.body :])}"
-    start, end = answer.clause
-    said = segment.words[start:end]
     written = segment.words[slice(*answer.span)]
     if value.type == "person" and written.casefold().split()[0] not in value.key.split():
         return f"{value.text} {'has taken over' if answer.changes else 'owns'}: {_owned(frame)}"
-    if value.type == "date" and not re.search(r"\d.*[a-z]{3}|[a-z]{3}.*\d(?!\w)|\d{4}", written, re.IGNORECASE):
+    start, end = (0, len(segment.text)) if frame.borrowed and frame.borrowed == frame.rest else answer.clause
+    said = segment.words[start:end]
+    if value.type == "date" and not _SPELLED_OUT.search(written):
         cut = answer.span[1] - start
         said = f"{said[:cut]} ({value.text}){said[cut:]}"
-    text = sentence_case(said)
-    context = frame.borrowed if frame.borrowed and frame.borrowed not in text else ""
-    return f"{sentence_case(shorten(context, 14))}: {text}" if context else text
+    return _in_context(sentence_case(said), frame)
 
 
 def agreed(proposal: str) -> str:
@@ -53,8 +55,7 @@ def agreed(proposal: str) -> str:
 def state_work(passage: Passage, segment: Segment, frame: Frame) -> str:
     if segment.form == "field":
         return f"{passage.title}: {plain(segment.text[segment.body :]).lower()}"
-    text = sentence_case(segment.text)
-    return f"{sentence_case(shorten(frame.borrowed, 14))}: {text}" if frame.borrowed else text
+    return _in_context(sentence_case(segment.text), frame)
 
 
 def ask(passage: Passage, segment: Segment, answer: Answer, frame: Frame) -> str:
@@ -66,17 +67,26 @@ def ask(passage: Passage, segment: Segment, answer: Answer, frame: Frame) -> str
         return sentence_case(segment.label)
     if answer.value.type == "person":
         return f"Owner of {_owned(frame)}"
-    before = _trimmed(without(segment.words, (answer.clause[0], answer.span[0]), answer.masked))
-    own = _trimmed(without(segment.words, answer.clause, (answer.span, *answer.masked)))
-    label = next((each for each in (before, own) if len(naming_words(each)) > 1), _trimmed(frame.borrowed) or own)
-    return sentence_case(shorten(label, LABEL_WORDS)) or answer.value.type.capitalize()
+    start, end = answer.clause
+    before = without(segment.words, (start, max(start, answer.span[0])), answer.masked)
+    after = without(segment.words, (max(start, answer.span[1]), end), answer.masked)
+    if frame.borrowed or not answer.span[1]:
+        label = shorten(sentence_case(frame.borrowed or after), LABEL_WORDS)
+    elif naming_words(before) and (len(naming_words(before)) > 2 or not naming_words(after)):
+        label = shorten(_trimmed(before), LABEL_WORDS)
+    else:
+        label = f"{sentence_case(before)} … {shorten(plain(after), LABEL_WORDS // 2).rstrip('.!…')}".strip()
+    return sentence_case(label) or answer.value.type.capitalize()
 
 
 def sentence_case(text: str) -> str:
     """Plain, without the words that only open a remark."""
-    text = plain(text)
+    text = _SPEAKER.sub("", plain(text))
     opener = _OPENER.match(text)
     text = text[opener.end() if opener else 0 :].strip(" ,;:-–—").rstrip(".!")
+    for opening, closing in ("()", "[]"):
+        if text.count(opening) != text.count(closing):
+            text = text.replace(opening, "").replace(closing, "")
     first = text.partition(" ")[0]
     return text[:1].upper() + text[1:] if first.replace("'", "").rstrip(",:").isalpha() and first.islower() else text
 
@@ -86,8 +96,15 @@ def shorten(text: str, most: int) -> str:
     return text if len(words) <= most + 2 else _trimmed(" ".join(words[:most])) + "…"
 
 
+def _in_context(text: str, frame: Frame) -> str:
+    if not frame.borrowed or frame.borrowed == frame.rest:
+        return text
+    context = sentence_case(shorten(frame.borrowed, CONTEXT_WORDS))
+    return f"{text} (about “{context}”)"
+
+
 def _owned(frame: Frame) -> str:
-    words = _trimmed(frame.focus).split()
+    words = _trimmed(frame.borrowed or frame.focus).split()
     first = next((place for place, word in enumerate(words) if naming_words(word)), 0)
     return shorten(" ".join(words[first:]), LABEL_WORDS)
 

@@ -13,6 +13,8 @@ from nightwiki.reading.local.words import cue, naming_words
 from nightwiki.values import Clock, find_values
 from nightwiki.values.days import bounds
 
+LONGEST_ENDING = 140
+
 _BLOCKED = cue(
     r"""blocked|blocker|blocking|waiting (?:on|for)|awaiting|on hold|held up|stuck (?:on|until|waiting|behind)|stalled
     |(?:can't|cannot|unable to|nothing)(?: \S+){1,8} (?:until|till)"""
@@ -44,7 +46,7 @@ def find_work(talk: Talk, sentence: Sentence) -> Item | None:
     speaking = sentence.part.kind == "message"
     if sentence.where == "minutes" and (item := _action_item(talk.passage, sentence)):
         return item
-    if sentence.where == "page":
+    if sentence.where in ("page", "ticket") and not text.casefold().startswith(("blocked", "waiting")):
         return None
     if _BLOCKED.search(text) and not _NOT_BLOCKED.search(text) and sentence.chance("blocker") > 0.5:
         return None if sentence.asks else Item(Work("blocker", author if speaking else None))
@@ -59,7 +61,8 @@ def find_work(talk: Talk, sentence: Sentence) -> Item | None:
         )
         if not answered and sentence.chance("request") > 0.5:
             return Item(Work("request", named[0][1], _due(talk.passage, sentence)))
-    return Item(Work("commitment", author), ended=True) if ends_work(sentence) else None
+    told = len(text) <= LONGEST_ENDING and ends_work(sentence) and sentence.chance("detail", "guess", "question") < 0.4
+    return Item(Work("commitment", author), ended=True) if told else None
 
 
 def ends_work(sentence: Sentence) -> bool:
