@@ -28,7 +28,7 @@ def find_audience(client: SlackClient, settings: Settings) -> Audience:
     digest = settings.digest
     if digest.pilot:
         return Audience(_direct_channel(client, digest.pilot))
-    listed = _list_channels(client)
+    listed = list_all_channels(client)
     main = _channel(listed, digest.channel, digest.shared_channels) if digest.channel else None
     of_project, faults = {}, []
     for project in settings.projects:
@@ -64,7 +64,7 @@ def _direct_channel(client: SlackClient, pilot: str) -> str:
     return str(client.call("conversations.open", users=user)["channel"]["id"])
 
 
-def _list_channels(client: SlackClient) -> list[Payload]:
+def list_all_channels(client: SlackClient) -> list[Payload]:
     try:
         return list(client.items("conversations.list", "channels", types="public_channel,private_channel"))
     except RefusedError as error:
@@ -80,14 +80,19 @@ def _channel(listed: Iterable[Payload], name: str, shared: Collection[str]) -> s
         raise NightwikiError(f"the app sees no channel {name}. Correct the name or, if it is private, {invite}")
     if channel.get("is_archived"):
         raise NightwikiError(f"{name} is archived. Name another channel.")
-    outsiders = channel.get("is_ext_shared") or channel.get("is_pending_ext_shared")
-    if outsiders and _spellings(channel).isdisjoint(map(plain_name, shared)):
+    if has_outsiders(channel, shared):
         raise NightwikiError(
             f"{name} is shared with another organisation. If they may read it, list it under [digest] shared_channels."
         )
     if not channel.get("is_member"):
         raise NightwikiError(f"the app is not in {name}: {invite}")
     return str(channel["id"])
+
+
+def has_outsiders(channel: Payload, allowed: Collection[str] = ()) -> bool:
+    """Whether it is shared with another organisation, or about to be, and is not among those allowed to be."""
+    shared = channel.get("is_ext_shared") or channel.get("is_pending_ext_shared")
+    return bool(shared) and _spellings(channel).isdisjoint(map(plain_name, allowed))
 
 
 def _spellings(channel: Payload) -> set[str]:
