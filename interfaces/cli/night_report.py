@@ -83,6 +83,8 @@ def _show_assets(assets: Iterable[tuple[str, dict[str, Any]]]) -> None:
             say(name, f", {about['backfill']}" if "backfill" in about else "", f": {moved or 'nothing new'}")
             for reason in about.get("reasons", "").splitlines()[:3]:
                 say(("  " + reason, "yellow"))
+        elif about.get("rulings applied"):
+            say(f"From Slack: {counted(about['rulings applied'], 'ruling')}")
         elif about.get("passages read"):
             say(
                 f"Read {counted(about['passages read'], 'passage')}: {counted(about.get('new claims', 0), 'new claim')}"

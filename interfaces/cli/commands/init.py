@@ -2,28 +2,46 @@
 
 import os
 import shlex
+import sys
 from pathlib import Path
+from typing import Annotated
 
+import typer
+
+from interfaces.cli.new_home import Choices, make_home
 from interfaces.cli.options import HomeOption
 from interfaces.cli.terminal import say
-from nightwiki.errors import UsageError
+from nightwiki.errors import NightwikiError, UsageError
 from nightwiki.home import CONFIG, Home, home_path
-from orchestration.instance import dagster_home
 
-TEMPLATES = Path(__file__).parents[1] / "templates"
+INTERRUPTED = 130
 
 
-def init(home: HomeOption = None) -> None:
+def init(
+    slack_url: Annotated[
+        str | None, typer.Option("--slack-url", metavar="URL", help="The address of Slack's API, if not the usual one.")
+    ] = None,
+    home: HomeOption = None,
+) -> None:
     """Make a home: the folder for settings, tokens and the wiki.
 
-    No file is ever overwritten.
+    At a terminal it asks for a Slack token, channels and a model, and previews the digest. No file is ever overwritten.
     """
     path = home_path(home)
-    if not make_home(path):
+    if path.exists() and not path.is_dir():
+        raise UsageError(f"{path} is a file. A home is a folder.")
+    asks = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)) and not os.path.lexists(path / CONFIG)
+    if slack_url and not asks:
+        raise UsageError("--slack-url is for a new home at a terminal. Otherwise set base_url under [slack].")
+    choices = _interview(path, slack_url) if asks else Choices()
+    if not make_home(path, choices):
         say(f"{path} is already a home. Its settings were left as they are.")
         return
     where = "" if path == home_path() else f" --home {shlex.quote(str(home))}"
     say(f"Made a home in {path}")
+    if "slack" in choices.tables:
+        _preview(Home.open(path), where)
+        return
     say()
     say("To try it on exports, which needs no token:")
     say((f"  nightwiki import EXPORT.zip{where}", "bold"))
@@ -32,26 +50,35 @@ def init(home: HomeOption = None) -> None:
     say((f"  nightwiki doctor{where}", "bold"))
 
 
-def make_home(path: Path) -> bool:
-    """Create what is missing, and say whether the settings were."""
-    if path.exists() and not path.is_dir():
-        raise UsageError(f"{path} is a file. A home is a folder.")
-    path.mkdir(parents=True, exist_ok=True)
-    _create(path / ".env", "env", 0o600)
-    is_new = _create(path / CONFIG, CONFIG, 0o666)
-    dagster_home(Home.open(path))
-    return is_new
+def _interview(path: Path, slack_url: str | None) -> Choices:
+    try:
+        from interfaces.first_hour.interview import interview
+        from interfaces.first_hour.reader import address
+
+        return interview(path, slack_url and address(slack_url))
+    except (typer.Abort, KeyboardInterrupt):
+        say()
+        say("Stopped. Nothing was made.")
+        raise typer.Exit(INTERRUPTED) from None
 
 
-def _create(path: Path, template: str, mode: int) -> bool:
+def _preview(home: Home, where: str) -> None:
+    done = False
     try:
-        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode)
-    except FileExistsError:
-        return False
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            file.write((TEMPLATES / template).read_bytes())
-    except OSError:
-        path.unlink()  # half a file would never be replaced
-        raise
-    return True
+        from interfaces.first_hour.preview import preview
+
+        done = preview(home)
+    except (typer.Abort, KeyboardInterrupt):
+        raise typer.Exit(INTERRUPTED) from None
+    except NightwikiError as error:
+        raise type(error)(f"{error}\n`nightwiki doctor{where}` says how to mend it.") from None
+    finally:
+        say()
+        if not done:
+            say(f"The home is complete, with its settings in {CONFIG}. To read what is left and see the digest:")
+            say((f"  nightwiki run{where}", "bold"))
+            say((f"  nightwiki digest{where}", "bold"))
+    if done:
+        say(f"The wiki starts at {home.wiki / 'index.md'}. Other sources go in {CONFIG}.")
+        say("To read each night and deliver the digest each morning:")
+        say((f"  nightwiki up{where}", "bold"))

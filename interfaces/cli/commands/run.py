@@ -5,10 +5,8 @@ from typing import Annotated
 
 import typer
 
-from interfaces.cli.night_report import run_and_report
+from interfaces.cli.night_report import run_and_report, show_estimate
 from interfaces.cli.options import HomeOption, day
-from interfaces.cli.terminal import progress_bar, say
-from interfaces.cli.wording import counted, dollars
 from nightwiki.errors import UsageError
 from nightwiki.home import Home
 from nightwiki.ledger.sources import load_source, save_source
@@ -32,7 +30,7 @@ def run(
     if dry_run and allow_deletions:
         raise UsageError("--dry-run changes nothing, so it cannot go with --allow-deletions.")
     if dry_run:
-        _estimate(opened)
+        show_estimate(opened, ", not counting what a pull would bring")
         return
     from assets.night import today
     from orchestration.running import run_night
@@ -54,17 +52,3 @@ def _allow_deletions(home: Home, names: list[str]) -> None:
     for name in names:
         with home.ledger.write() as connection:
             save_source(connection, load_source(connection, name).model_copy(update={"deletions_allowed": True}))
-
-
-def _estimate(home: Home) -> None:
-    from nightwiki.updating.estimate import estimate_waiting
-
-    with progress_bar("Counting"):
-        estimate = estimate_waiting(home)
-    say(f"{counted(estimate.passages, 'passage')} to read, not counting what a pull would bring.")
-    if not home.settings.model:
-        say("The local reader makes no requests and costs nothing.")
-    elif estimate.passages:
-        say(f"About {counted(estimate.requests, 'request')} and {counted(estimate.tokens, 'token')}.")
-        unknown = "not known; set input_price and output_price in [model]"
-        say(f"Estimated cost: {unknown if estimate.cost is None else dollars(estimate.cost)}.")
