@@ -7,6 +7,7 @@ from nightwiki.digest.gathering import gather
 from nightwiki.digest.lines import Digest
 from nightwiki.digest.morning import Muted
 from nightwiki.home import Home
+from nightwiki.rulings import silenced
 
 
 def due_digest(home: Home, today: date | None = None, muted: Muted | None = None) -> Digest:
@@ -15,4 +16,4 @@ def due_digest(home: Home, today: date | None = None, muted: Muted | None = None
     The schedule gives `today`, so that a night which did not run is noticed. Without it, today is the last night.
     """
     with home.ledger.read() as connection:
-        return compose(gather(connection, home.settings, today, muted or {}))
+        return compose(gather(connection, home.settings, today, {**silenced(connection), **(muted or {})}))
