@@ -1,5 +1,6 @@
 """The `[digest]` table."""
 
+import re
 from datetime import time
 from typing import Literal, get_args
 
@@ -21,6 +22,14 @@ class DigestSettings(Section):
     mention: bool = Field(False, description="Whether to mention the last editor of a page that is out of date.")
     pilot: str | None = Field(None, min_length=1, description="The one person who gets the digest. No channel does.")
     shared_channels: tuple[str, ...] = Field((), description="Channels to post in although outsiders are in them.")
+    rulers: tuple[str, ...] | None = Field(None, description="Who may rule in Slack. None means every full member.")
+
+    @field_validator("rulers")
+    @classmethod
+    def _cannot_be_assumed(cls, people: tuple[str, ...] | None) -> tuple[str, ...] | None:
+        if not all(re.fullmatch(r"[UW][A-Z0-9]+|[^\s@]+@[^\s@]+", person) for person in people or ()):
+            raise ValueError("takes e-mail addresses and member ids, since anyone can change their name in Slack")
+        return people
 
     @field_validator("at")
     @classmethod
