@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from connectors.slack.delivery.markup import inert, size, to_mrkdwn
+from connectors.slack.feedback.hints import how_to_object, how_to_settle
 from nightwiki.digest.conflicts import MOST_SIDES, shown_side
 from nightwiki.digest.layout import Row, agenda_rows, line_rows, top_rows, with_id
 from nightwiki.digest.lines import HEADINGS, Digest, Line, Span, plain_text
@@ -30,15 +31,17 @@ class Message:
     size: int = 0
 
 
-def threads_of(digest: Digest, users: Mapping[str, str]) -> Iterator[list[Message]]:
-    """Each list is a message for the channel, then its replies."""
+def threads_of(digest: Digest, users: Mapping[str, str], *, hints: bool = False) -> Iterator[list[Message]]:
+    """Each list is a message for the channel, then its replies. With `hints`, they say how to rule."""
     if digest.has_news or not digest.agenda:
         conflicts = [line for line in (*digest.top, *digest.thread) if line.conflict]
         rest = [*line_rows(line for line in digest.thread if not line.conflict)]
         rest += [Row("remark", spans(f"{digest.left_out}."))] if digest.left_out and digest.thread else []
+        example = next((name for line in digest.top for name in line.ids), None)
+        hint = [Row("remark", how_to_object(example))] if hints and example else []
         yield [
-            *_packed(digest.headline, [*top_rows(digest), *_pointer(digest)], users),
-            *(message for line in conflicts for message in _conflict_messages(line)),
+            *_packed(digest.headline, [*top_rows(digest), *_pointer(digest), *hint], users),
+            *(message for line in conflicts for message in _conflict_messages(line, hints)),
             *_packed("More from the digest", rest, users),
         ]
     if digest.agenda:
@@ -54,12 +57,13 @@ def _pointer(digest: Digest) -> Iterator[Row]:
         yield Row("remark", spans(f"{digest.left_out}."))
 
 
-def _conflict_messages(line: Line) -> Iterator[Message]:
+def _conflict_messages(line: Line, hints: bool) -> Iterator[Message]:
     """One, unless its sides are very long. Each part knows all the sides, since their numbers run on."""
     assert line.conflict
     question, *sides = line.details
     kind = HEADINGS[line.section]
     rows = [Row("item", with_id(line, spans(f"{kind}. ", question))), *(Row("item", side) for side in sides)]
+    rows += [Row("remark", how_to_settle(line.conflict.id, len(sides)))] if hints else []
     for message in _packed(f"{line.id}: {kind}", rows, {}):
         message.ids = [line.conflict.id]
         message.sides = tuple(map(shown_side, line.conflict.sides[:MOST_SIDES]))

@@ -26,7 +26,8 @@ class Outbox:
     def plan(self, digest: Digest) -> tuple[list[Post], set[str]]:
         """The posts, and the conflicts of the digest that none of them shows."""
         parts = divide(digest, self._audience.main, self._audience.of_project, when_quiet=self._settings.when_quiet)
-        return plan_posts(self._client, parts, mention=self._settings.mention), held_back(digest, parts)
+        posts = plan_posts(self._client, parts, mention=self._settings.mention, hints=self._settings.rulers != ())
+        return posts, held_back(digest, parts)
 
     def settle(self, posts: Sequence[Post]) -> list[Post]:
         """Find out what an interrupted delivery has posted."""

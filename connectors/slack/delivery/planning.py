@@ -12,14 +12,14 @@ from nightwiki.digest.lines import Digest
 from nightwiki.ledger.deliveries import Post
 
 
-def plan_posts(client: SlackClient, parts: Mapping[str, Digest], *, mention: bool) -> list[Post]:
+def plan_posts(client: SlackClient, parts: Mapping[str, Digest], *, mention: bool, hints: bool) -> list[Post]:
     """`parts` are by channel id. The posts do not yet know their delivery's number."""
     spans = (span for part in parts.values() for line in part.top for span in line.text)
     users = find_users(client, {span.text for span in spans if span.mention}) if mention else {}
     posts: list[Post] = []
     for channel, part in parts.items():
         after = newest_in(client, channel)
-        for thread in threads_of(part, users):
+        for thread in threads_of(part, users, hints=hints):
             keys = [secrets.token_hex(8) for _ in thread]
             for key, message in zip(keys, thread, strict=True):
                 parent = None if key == keys[0] else keys[0]

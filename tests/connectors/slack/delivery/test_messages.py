@@ -29,6 +29,7 @@ def test_each_conflict_has_its_own_message_with_numbered_sides(world, with_news)
         f"*{dispute.id}* Needs a decision. Kiln: fee",
         "1. *2%*: “Kiln / fee is 2%” (Sam Ito, <https://notion.example.com/spec|About spec>, 2 Mar)",
         "2. *3%*: “Kiln / fee is 3%” (Ada Byrne, <https://slack.example.com/m1|#kiln>, yesterday)",
+        "React :one: or :two: for the side that is right, or :x: for not a conflict. Or reply *C2 = the answer*.",
     ]
     with home.ledger.read() as connection:
         posts = posted_since(connection, march(4))
