@@ -15,7 +15,7 @@ REACHED_EVERYONE = "reached_everyone"
 
 
 @dg.asset(
-    deps=["wiki"],
+    deps=["wiki", "feedback"],
     group_name=GROUP,
     check_specs=[dg.AssetCheckSpec(REACHED_EVERYONE, asset="digest", description="Every channel took its part.")],
 )

@@ -2,15 +2,15 @@
 
 import dagster as dg
 
-from assets import digest
+from assets import digest, feedback
 from assets.night import NIGHT_TAG
 from nightwiki.config.digest import WEEKDAYS
 from nightwiki.config.settings import Settings
 
 morning = dg.define_asset_job(
     "morning",
-    dg.AssetSelection.groups(digest.GROUP),
-    description="Delivers the digest that is due, whether or not the night succeeded.",
+    dg.AssetSelection.groups(feedback.GROUP, digest.GROUP),
+    description="Takes in rulings from Slack and delivers the digest that is due, whether or not the night succeeded.",
     executor_def=dg.in_process_executor,
 )
 

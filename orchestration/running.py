@@ -8,6 +8,8 @@ from typing import Any
 import dagster as dg
 
 from assets.failing import WRONG_CONFIGURATION
+from assets.feedback import SILENT_TAG
+from assets.hearing import takes_rulings
 from assets.night import NIGHT_TAG, today
 from assets.sources import NIGHTLY_TAG, source_key
 from connectors.registry import configured_sources
@@ -17,6 +19,7 @@ from nightwiki.updating.progress import report_progress
 from orchestration import jobs
 from orchestration.definitions import build_definitions
 from orchestration.instance import LOCATION, open_instance
+from orchestration.listening import listen
 
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 # The UI lists under a job only the runs that name its code location.
@@ -41,9 +44,9 @@ class RunReport:
 
 
 def run_night(home: Home, night: date | None = None) -> RunReport:
-    """`pull`, then `update`. A step that fails is in the report and raises nothing."""
+    """`listen`, `pull`, then `update`. A step that fails is in the report and raises nothing."""
     day = today(home.settings)
-    return _pull(home, day, day, {NIGHTLY_TAG: "true"}) + run_update(home, night or day)
+    return _listen(home) + _pull(home, day, day, {NIGHTLY_TAG: "true"}) + run_update(home, night or day)
 
 
 def run_backfill(home: Home, first: date, last: date) -> RunReport:
@@ -82,6 +85,14 @@ def run_job(
     if any(map(_is_interrupt, result.all_events)):
         raise KeyboardInterrupt  # Dagster takes Ctrl-C for one step's failure, and the next job would start
     return _report(result)
+
+
+def _listen(home: Home) -> RunReport:
+    """A night posts nothing, so the bot's answers wait for the sensor or the digest."""
+    if not takes_rulings(home.settings):
+        return RunReport()
+    report_progress("Looking for rulings in Slack", 0, 0)
+    return run_job(home, listen.name, {SILENT_TAG: "true"})
 
 
 def _pull(home: Home, first: date, last: date, tags: Mapping[str, str]) -> RunReport:

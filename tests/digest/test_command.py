@@ -46,7 +46,7 @@ def test_source_text_stays_text_in_markdown(team):
 
 def test_the_job_delivers_as_of_its_own_day_with_a_preview(home):
     report = run_job(home, "morning", {NIGHT_TAG: "2026-03-05"})
-    ((_, metadata),) = report.assets
+    metadata = dict(report.assets)["digest"]
     assert not report.failures
     assert metadata["preview"] == (home.wiki / "digests/2026-03-05.md").read_text()
     assert "Last night's run did not complete" in metadata["preview"]

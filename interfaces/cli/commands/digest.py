@@ -31,15 +31,18 @@ def digest(
         _print(due_digest(opened), json=json, markdown=markdown)
         return
     from assets.delivering import deliver
+    from assets.hearing import hear_rulings
 
+    heard = hear_rulings(opened)
     delivered = deliver(opened)
     _print(delivered.digest, json=json, markdown=markdown)
     done = [f"Archived as wiki/{path}." for path in delivered.paths]
     done += [f"Posted {counted(delivered.messages, 'message')} to Slack."] if delivered.messages else []
+    done += [f"Answered {counted(heard.answered, 'ruling')} in Slack."] if heard.answered else []
     print(" ".join(done) or "Nothing to deliver.", file=sys.stderr)
-    for fault in delivered.faults:
+    for fault in (*heard.faults, *delivered.faults):
         complain(fault)
-    if delivered.faults:
+    if heard.faults or delivered.faults:
         raise typer.Exit(1)
 
 
