@@ -29,6 +29,9 @@ def is_minutes(page: Record, clock: Clock) -> bool:
     if page.living is not None:
         return not page.living
     title = page.title or ""
+    first_line = page.text[:200].lstrip().partition("\n")[0]
+    if first_line.startswith("# ") and _NAMED.search(first_line):
+        return True
     if _NAMED.search(title) or _FOLDER.search(page.container or "") or _ATTENDANCE.search(page.text[:600]):
         return True
     day = _day_in(title, clock)
