@@ -16,7 +16,9 @@ ENV NIGHTWIKI_HOME=/var/lib/nightwiki DAGSTER_HOME=/var/lib/nightwiki/dagster
 WORKDIR /var/lib/nightwiki
 
 # The embedding model is in the image, so that a night downloads nothing.
-RUN python -c "from nightwiki.reading.embedding import embedder; embedder().embed(['ready'])" && nightwiki init
+RUN python -c "from nightwiki.reading.embedding import embedder; embedder().embed(['ready'])"
 ENV HF_HUB_OFFLINE=1
+# Dagster loads a .env from its working folder, and the template's empty values would hide the real ones.
+RUN nightwiki init && rm .env
 
 CMD ["nightwiki", "--help"]

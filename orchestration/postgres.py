@@ -24,7 +24,7 @@ class HomeStorage(DagsterPostgresStorage):
         return {"home": str}
 
     @classmethod
-    def from_config_value(cls, inst_data: ConfigurableClassData | None, config_value: Any) -> DagsterPostgresStorage:
+    def from_config_value(cls, inst_data: ConfigurableClassData | None, config_value: Any) -> Any:
         home = Home.open(config_value["home"])
         url = parse_address(str(home.database))
         try:
