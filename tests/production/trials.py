@@ -107,10 +107,10 @@ def leave_git_locks(trials):
 
 def dirty_the_work_tree(trials):
     wiki = trials.home / "wiki"
-    changed, removed, *_ = sorted(wiki.glob("knowledge/*/*.md"))
-    changed.write_text(changed.read_text().replace("# ", "# Scribbled over ", 1))
-    removed.unlink()
+    # Nothing is written into a page, since that would be a correction, and rightly change the night.
+    min(wiki.glob("knowledge/*/*.md")).unlink()
     git(wiki, "rm", "--quiet", "conflicts.md")
+    git(wiki, "checkout", "HEAD~1", "--", "index.md")
 
 
 def delete_the_wiki(trials):
