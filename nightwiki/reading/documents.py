@@ -1,6 +1,6 @@
 """Cutting a page or ticket, with its earlier versions, into passages."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time
@@ -35,7 +35,7 @@ class _Run:
 
 def cut_document(versions: Sequence[Record], surroundings: Surroundings) -> list[Excerpt]:
     """One excerpt for each unbroken run of a section, in the order in which they began."""
-    written = [version for version in versions if not version.deleted][-MOST_VERSIONS:]
+    written = [version for version in versions if not version.deleted]
     runs: list[_Run] = []
     standing: dict[tuple[_Piece, int], _Run] = {}
     for version in written:
@@ -51,7 +51,17 @@ def cut_document(versions: Sequence[Record], surroundings: Surroundings) -> list
         standing = present
     latest = written[-1]
     minutes = latest.kind == "page" and is_minutes(latest, surroundings.clock(latest.at))
-    return [_excerpt(run, written[0], latest, surroundings, minutes=minutes) for run in runs]
+    return [_excerpt(run, written[0], latest, surroundings, minutes=minutes) for run in _recent(runs)]
+
+
+def _recent(runs: Sequence[_Run]) -> list[_Run]:
+    """The cap is for each heading, so that a busy section does not cost the others their dates."""
+    ends: dict[tuple[str, ...], set[datetime]] = defaultdict(set)
+    for run in runs:
+        if run.until:
+            ends[run.piece.section.headings].add(run.until)
+    oldest = {headings: sorted(times)[1 - MOST_VERSIONS :][0] for headings, times in ends.items()}
+    return [run for run in runs if run.until is None or run.until >= oldest[run.piece.section.headings]]
 
 
 def opening(record: Record) -> str:

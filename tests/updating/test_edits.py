@@ -1,0 +1,21 @@
+"""An edit changes what it touches, and no more."""
+
+from datetime import timedelta
+
+from tests.scripted import START, conflicts_of, facts_of, page, record, run_night
+
+OLD, NEW, MOVED = "Kiln / glaze is matte", "Kiln / glaze is gloss", "Kiln / glaze is now gloss"
+
+
+def standing(home):
+    return sorted(fact.value for fact in facts_of(home)), [conflict.kind for conflict in conflicts_of(home)]
+
+
+def test_many_edits_to_one_section_leave_the_others_as_they_were(home):
+    def spec(glaze, hour):
+        return page("spec", f"## Finish\n{glaze}\n## Log\nEntry {hour}", hour)
+
+    run_night(home, [record("m", OLD), spec(OLD, 1), *(spec(NEW, hour) for hour in range(2, 70))])
+    assert standing(home) == (["gloss"], [])
+    assert facts_of(home)[0].valid_from == START + timedelta(hours=2)
+    assert [passage.headings for passage in run_night(home, [spec(NEW, 70)]).read] == [("Log",)]
