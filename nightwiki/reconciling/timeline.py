@@ -83,11 +83,20 @@ def _runs(topic: Sequence[Placed]) -> list[Run]:
             by_record[record].append(run := Run(placement.answer, claim, changed))
         ending[record, claim.until].append(run)
     kept = []
-    for record, runs in by_record.items():
+    for runs in by_record.values():
         # What was edited away with nothing in its place is taken back, as if it had never been said.
         last_start = max((run.claim.since for run in runs if run.claim.until is None), default=None)
         for run in runs:
             if run.claim.until is None or (last_start and run.claim.until <= last_start):
-                run.edits = {old.answer for old in ending[record, run.claim.since] if old is not run}
+                run.edits = _edited_from(run, runs)
                 kept.append(run)
     return kept
+
+
+def _edited_from(run: Run, runs: Sequence[Run]) -> set[str]:
+    """The answers that ended as this began or, if the record gave none for a while, those that it gave last."""
+    since = run.claim.since
+    ends = [old.claim.until for old in runs if old.claim.since < since]
+    over = [end for end in ends if end and end <= since]
+    last = max(over) if over and len(over) == len(ends) else since
+    return {old.answer for old in runs if old is not run and old.claim.until in (last, since)}

@@ -19,3 +19,8 @@ def test_many_edits_to_one_section_leave_the_others_as_they_were(home):
     assert standing(home) == (["gloss"], [])
     assert facts_of(home)[0].valid_from == START + timedelta(hours=2)
     assert [passage.headings for passage in run_night(home, [spec(NEW, 70)]).read] == [("Log",)]
+
+
+def test_an_answer_that_is_taken_out_and_later_put_otherwise_was_edited(home):
+    run_night(home, [record("m", OLD), page("p", MOVED, 1), page("p", "To do.", 2), page("p", OLD, 3)])
+    assert standing(home) == (["matte"], [])
