@@ -10,7 +10,7 @@ from nightwiki.model.correction import is_correction_id
 from nightwiki.model.fact import Answer, Conflict, Fact, Side
 from nightwiki.model.value import Value
 from nightwiki.reconciling.timeline import Run, Spell, Timeline, trace
-from nightwiki.reconciling.topics import Placed
+from nightwiki.reconciling.topics import Placed, oldest_first
 
 MOST_CITED = 6
 MOST_REPLACED = 20
@@ -26,7 +26,7 @@ class Resolution:
 
 def resolve(topic: Sequence[Placed], night: date, reason: str = "", *, doubtful: bool = False) -> Resolution:
     if topic[0][0].says.work:
-        return Resolution(_open_work([claim for claim, placement in topic if placement.role != "aside"], night))
+        return Resolution(_open_work(oldest_first(run.claim for run in trace(topic).runs), night))
     timeline = trace(topic)
     if not timeline.standing or all(run.claim.says.provisional for run in timeline.runs):
         return Resolution()

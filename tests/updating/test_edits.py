@@ -24,3 +24,9 @@ def test_many_edits_to_one_section_leave_the_others_as_they_were(home):
 def test_an_answer_that_is_taken_out_and_later_put_otherwise_was_edited(home):
     run_night(home, [record("m", OLD), page("p", MOVED, 1), page("p", "To do.", 2), page("p", OLD, 3)])
     assert standing(home) == (["matte"], [])
+
+
+def test_fixing_a_typo_does_not_open_ended_work_again(home):
+    said = [record("a", "Teh news. Kiln / firing is blocked"), record("b", "Kiln / firing is unblocked", 5)]
+    run_night(home, [*said, record("a", "The news. Kiln / firing is blocked", 9)])
+    assert [item.value for item in facts_of(home, work=True)] == ["closed"]
