@@ -12,6 +12,7 @@ from nightwiki.model.passage import Passage
 from nightwiki.model.people import name_key
 from nightwiki.model.value import Value
 from nightwiki.reading.excerpt import Excerpt
+from nightwiki.reading.joining import join_across_edits
 from nightwiki.reading.quoting import BARE, locate, widen
 from nightwiki.values import Clock, derivable
 
@@ -49,7 +50,7 @@ def check_readings(readings: Iterable[tuple[Excerpt, Reading]]) -> Checked:
                 span = None if rejection.test == "personal" else locate(rejection.quote.text, parts[index].text)
                 quote = parts[index].text[slice(*span)] if span else ""
                 checked.refused[parts[index].record].append(Refused(quote, rejection.test, _line(rejection.reason)))
-    checked.claims = _named(_joined(checked.claims))
+    checked.claims = _named(join_across_edits(checked.claims))
     return checked
 
 
@@ -153,25 +154,6 @@ def _tidy(says: Assertion, value: Value) -> Assertion:
 def _line(text: str, limit: int = 300) -> str:
     text = " ".join(clean_text(text).split())
     return text if len(text) <= limit else text[: limit - 1] + "…"
-
-
-def _joined(claims: list[Claim]) -> list[Claim]:
-    """A line that an edit elsewhere left alone goes on as the claim that it was, with its date and its reading."""
-    joined: list[Claim] = []
-    ended: dict[tuple[str, str, str], list[int]] = defaultdict(list)
-    for claim in claims:
-        key = (claim.citation.record, claim.line, claim.citation.quote)
-        place = next((p for p in ended[key] if joined[p].until == claim.since), None)
-        if place is None or claim.kind == "message":
-            ended[key].append(len(joined))
-            joined.append(claim)
-            continue
-        first = joined[place]
-        # Only a relative date keeps its old reading: a renamed heading may rightly change the rest.
-        says = first.says if first.says.value != claim.says.value and claim.says.value.type == "date" else claim.says
-        citation = replace(claim.citation, at=first.citation.at, author=first.citation.author)
-        joined[place] = replace(claim, says=says, since=first.since, citation=citation)
-    return joined
 
 
 def _named(claims: list[Claim]) -> list[Claim]:

@@ -1,8 +1,13 @@
 """An edit changes what it touches, and no more."""
 
+from dataclasses import replace
 from datetime import timedelta
 
-from tests.scripted import START, conflicts_of, facts_of, page, record, run_night
+import pytest
+
+from nightwiki.model.claim import Quote, Reading
+from nightwiki.model.value import Value
+from tests.scripted import START, ScriptedReader, conflicts_of, facts_of, page, record, run_night
 
 OLD, NEW, MOVED = "Kiln / glaze is matte", "Kiln / glaze is gloss", "Kiln / glaze is now gloss"
 
@@ -30,3 +35,31 @@ def test_fixing_a_typo_does_not_open_ended_work_again(home):
     said = [record("a", "Teh news. Kiln / firing is blocked"), record("b", "Kiln / firing is unblocked", 5)]
     run_night(home, [*said, record("a", "The news. Kiln / firing is blocked", 9)])
     assert [item.value for item in facts_of(home, work=True)] == ["closed"]
+
+
+class Wavering(ScriptedReader):
+    """Like a model, it reads an unchanged line a little differently when the text around it has changed."""
+
+    def extract(self, passages):
+        for passage, reading in zip(passages, super().extract(passages), strict=True):
+            (draft,) = reading.drafts
+            text = passage.parts[0].text
+            if "Shorter" in text:
+                draft = replace(draft, quote=Quote(0, draft.quote.text.partition(" / ")[2]))
+            other = replace(draft.says, gist="What is fired", value=Value("choice", "firing", "firing"))
+            yield Reading((replace(draft, says=other), draft) if "Both" in text else (draft,))
+
+
+@pytest.mark.parametrize(
+    "edited",
+    [
+        pytest.param("Teh plan. {}\nMore.", id="another line"),
+        pytest.param("The plan. {}", id="a typo in its line"),
+        pytest.param("Teh plan. {}\nShorter.", id="quoted otherwise"),
+        pytest.param("Teh plan. {}\nBoth.", id="with a second claim"),
+    ],
+)
+def test_a_relative_date_keeps_its_meaning_through_an_edit(home, edited):
+    line = "Kiln / firing is tomorrow"
+    run_night(home, [page("p", f"Teh plan. {line}"), page("p", edited.format(line), 240)], reader=Wavering())
+    assert standing(home) == (["2026-03-03", *["firing"] * ("Both" in edited)], [])
