@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from nightwiki.model.claim import Claim
+from nightwiki.model.correction import is_correction_id
 from nightwiki.reconciling.topics import Placed
 from nightwiki.values import same_value
 
@@ -49,10 +50,13 @@ def trace(topic: Sequence[Placed]) -> Timeline:
     events = [(run.claim.since, False, run) for run in timeline.runs if run.changed != run.claim.since]
     events += [(run.changed, True, run) for run in timeline.runs if run.changed]
     values = {(run.answer, run.claim.says.value) for run in timeline.runs}
+    final = _final_changes(timeline.runs)
     # At equal times a change comes last, as when minutes recall the old answer and then give the new one.
-    for at, changes, run in sorted(events, key=lambda event: (event[0], event[1], event[2].claim.id)):
+    events.sort(key=lambda e: (e[0], e[1], e[1] and e[2].answer in final[e[0]], e[2].claim.id))
+    for at, changes, run in events:
         standing = timeline.standing
-        displaced = (set(standing) if changes else run.edits & standing.keys()) - {run.answer}
+        equals = final[at] if changes and run.answer in final[at] else {run.answer}
+        displaced = (set(standing) if changes else run.edits & standing.keys()) - equals
         for answer in sorted(displaced):
             timeline.past.append(replace(standing.pop(answer), end=at))
             timeline.replaced[answer] = at
@@ -65,6 +69,22 @@ def trace(topic: Sequence[Placed]) -> Timeline:
             standing.setdefault(run.answer, Spell(run, at, by_change=changes or bool(displaced)))
     timeline.standing = {answer: spell for answer, spell in timeline.standing.items() if timeline.live(answer)}
     return timeline
+
+
+def _final_changes(runs: Sequence[Run]) -> dict[datetime, set[str]]:
+    """By time, the answers changed to that no other change of that time names as the old one. None outranks another."""
+    at_once: dict[datetime, list[Run]] = defaultdict(list)
+    for run in runs:
+        if run.changed:
+            at_once[run.changed].append(run)
+    final = {}
+    for at, each in at_once.items():
+        olds = [(run.answer, old) for run in each if (old := run.claim.says.replaces)]
+        named = {r.answer for r in each for by, old in olds if by != r.answer and same_value(r.claim.says.value, old)}
+        answers = {run.answer for run in each}
+        ruled = {int(run.claim.id[1:]): run.answer for run in each if is_correction_id(run.claim.id)}
+        final[at] = {ruled[max(ruled)]} if ruled else answers - named or answers
+    return final
 
 
 def _runs(topic: Sequence[Placed]) -> list[Run]:

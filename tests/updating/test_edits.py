@@ -63,3 +63,25 @@ def test_a_relative_date_keeps_its_meaning_through_an_edit(home, edited):
     line = "Kiln / firing is tomorrow"
     run_night(home, [page("p", f"Teh plan. {line}"), page("p", edited.format(line), 240)], reader=Wavering())
     assert standing(home) == (["2026-03-03", *["firing"] * ("Both" in edited)], [])
+
+
+@pytest.mark.parametrize("last", ["satin", "ash"])
+def test_two_changes_written_at_once_are_not_ordered_by_chance(home, last):
+    run_night(home, [page("p", f"{MOVED}\nKiln / glaze is now {last}")])
+    assert [fact.status for fact in facts_of(home)] == ["disputed"]
+
+
+class Recalling(ScriptedReader):
+    """Each line replaces the answer of the line above."""
+
+    def extract(self, passages):
+        for reading in super().extract(passages):
+            olds = [None, *(draft.says.value for draft in reading.drafts)]
+            pairs = zip(reading.drafts, olds, strict=False)
+            yield Reading(tuple(replace(draft, says=replace(draft.says, replaces=old)) for draft, old in pairs))
+
+
+@pytest.mark.parametrize("last", ["satin", "ash"])
+def test_of_two_changes_written_at_once_the_one_that_names_the_other_holds(home, last):
+    run_night(home, [record("m", f"{MOVED}\nKiln / glaze is now {last}")], reader=Recalling())
+    assert standing(home) == ([last], [])
