@@ -1,7 +1,7 @@
 """Readers propose, and this disposes: a draft becomes a claim only if its evidence is in the record."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import UTC
 
@@ -30,7 +30,7 @@ class Checked:
     """Drafts whose quote or value was not in the record."""
 
 
-def check_readings(readings: Iterable[tuple[Excerpt, Reading]]) -> Checked:
+def check_readings(readings: Iterable[tuple[Excerpt, Reading]], members: Container[str]) -> Checked:
     """The claims of one unit. Its excerpts come in the order in which they began."""
     checked = Checked()
     for excerpt, reading in readings:
@@ -38,7 +38,7 @@ def check_readings(readings: Iterable[tuple[Excerpt, Reading]]) -> Checked:
         for draft in reading.drafts:
             outcome = _check(excerpt, draft)
             if isinstance(outcome, Claim):
-                checked.claims.append(outcome)
+                checked.claims.append(_owned(outcome, members))
             elif outcome:
                 checked.dropped += 1
                 index = draft.quote.part if 0 <= draft.quote.part < len(parts) else -1
@@ -89,6 +89,13 @@ def _check(excerpt: Excerpt, draft: Draft) -> Claim | str | None:
         edited=origin.latest.at if origin.living else None,
         closed=origin.closed,
     )
+
+
+def _owned(claim: Claim, members: Container[str]) -> Claim:
+    """A unit stores only its own records' claims, so a proposal from the thread above goes under the reply to it."""
+    cited = (claim.citation, *claim.support)
+    own = next(citation for citation in cited if citation.record in members)
+    return replace(claim, citation=own, support=tuple(citation for citation in cited if citation is not own))
 
 
 def _find(passage: Passage, quote: Quote) -> _Span | None:

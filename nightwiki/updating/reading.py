@@ -100,7 +100,8 @@ def _store(ledger: Ledger, cuts: Sequence[Cut], reader: str, embedder: Embedder,
     claims: dict[str, Claim] = {}
     refused: dict[str, list[Refused]] = {}
     for cut in cuts:
-        checked = check_readings((e, r) for key, e in cut.excerpts if isinstance(r := cut.readings.get(key), Reading))
+        read = [(e, r) for key, e in cut.excerpts if isinstance(r := cut.readings.get(key), Reading)]
+        checked = check_readings(read, set(cut.members))
         fresh = _with_unread(checked.claims, stored, cut) if cut.unanswered else checked.claims
         claims |= {claim.id: claim for claim in fresh if claim.citation.record in owners}
         refused |= {key: each for key, each in checked.refused.items() if key in owners}
@@ -130,11 +131,12 @@ def _with_unread(fresh: list[Claim], stored: list[Claim], cut: Cut) -> list[Clai
     # that the model will not read must not hold up the rest of its page.
     held = {part.record for part, why in parts if not why.own_fault}
     members = set(cut.members)
+    shown = {part.record for _, excerpt in cut.excerpts for part in excerpt.passage.parts}
     kept = [
         claim
         for claim in stored
         if (record := claim.citation.record) in members
-        and all(citation.record in members for citation in claim.support)
+        and all(citation.record in shown for citation in claim.support)
         and (record in held or any(part.record == record and claim.citation.quote in part.text for part, _ in parts))
     ]
     return [claim for claim in fresh if claim.citation.record not in held] + kept

@@ -1,0 +1,36 @@
+"""Records of odd shapes, and records that move."""
+
+from dataclasses import replace
+
+import pytest
+
+from nightwiki.model.claim import Quote, Reading
+from tests.scripted import ScriptedReader, deletion, facts_of, record, run_night
+
+
+class Accepting(ScriptedReader):
+    """A line is a proposal, which counts once a reply says "agreed"."""
+
+    def extract(self, passages):
+        for passage, reading in zip(passages, super().extract(passages), strict=True):
+            yes = tuple(Quote(index, "agreed") for index, part in enumerate(passage.parts) if part.text == "agreed")
+            yield Reading(tuple(replace(draft, support=yes) for draft in reading.drafts if yes))
+
+
+def cited(home):
+    return [sorted(citation.id for citation in fact.citations) for fact in facts_of(home)]
+
+
+@pytest.mark.parametrize("gone", ["diff", "reply"])
+def test_a_proposal_two_deep_is_accepted_on_a_later_night(home, gone):
+    said = {
+        "diff": record("diff", "Kiln / glaze is gloss", 1, source="jira", parent="pull"),
+        "reply": record("reply", "agreed", 30, source="jira", parent="diff"),
+    }
+    for each in (record("pull", "", 0, "ticket"), *said.values()):
+        run_night(home, [each], reader=Accepting())
+    assert cited(home) == [["diff", "reply"]]
+    run_night(home, [record("other", "thanks", 60, source="jira", parent="pull")], reader=Accepting())
+    assert cited(home) == [["diff", "reply"]]
+    run_night(home, [deletion(said[gone], 90)], reader=Accepting())
+    assert cited(home) == []
