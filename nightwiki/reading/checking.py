@@ -1,5 +1,6 @@
 """Readers propose, and this disposes: a draft becomes a claim only if its evidence is in the record."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
@@ -17,6 +18,8 @@ from nightwiki.reading.quoting import BARE, locate, widen
 from nightwiki.values import Clock, derivable
 
 CONTEXT = 700
+_UNSPACED = re.compile("[\u0e00-\u11ff\u1780-\u17ff\u3040-\u9fff]")
+"""Scripts, as `name_key` gives them, in which a name runs on into the words beside it."""
 _Span = tuple[int, int, int]
 """A part, and the start and end within its text."""
 
@@ -117,7 +120,9 @@ def _derived(value: Value, passage: Passage, spans: list[_Span]) -> Value | None
     # "Mine now" and "over to you" name someone who is speaking, not someone in the quote.
     speakers = [part.author or "" for part in parts] if parts[0].kind == "message" else [parts[0].author or ""]
     words = f" {name_key(' '.join([*(parts[i].text for i, _, _ in spans), *speakers]))} "
-    if not any(spelling and f" {spelling} " in words for spelling in spellings):
+    if not any(
+        spelling and (spelling if _UNSPACED.search(spelling) else f" {spelling} ") in words for spelling in spellings
+    ):
         return None
     name = person.name if person else value.text
     return Value("person", name_key(name), name)

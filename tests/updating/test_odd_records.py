@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from nightwiki.model.claim import Quote, Reading
+from nightwiki.model.claim import Assertion, Draft, Quote, Reading
+from nightwiki.model.value import Value
 from tests.scripted import ScriptedReader, deletion, facts_of, record, run_night
 
 
@@ -34,3 +35,14 @@ def test_a_proposal_two_deep_is_accepted_on_a_later_night(home, gone):
     assert cited(home) == [["diff", "reply"]]
     run_night(home, [deletion(said[gone], 90)], reader=Accepting())
     assert cited(home) == []
+
+
+@pytest.mark.parametrize(("text", "name"), [("担当は田中です", "田中"), ("담당자는 김민수입니다", "김민수")])
+def test_a_person_is_found_in_writing_that_does_not_set_names_apart(home, text, name):
+    class Naming(ScriptedReader):
+        def extract(self, passages):
+            says = Assertion("Kiln", "owner", name, Value("person", name, name), "Kiln owner")
+            return (Reading((Draft(Quote(0, text), says),)) for _ in passages)
+
+    run_night(home, [record("m", text)], reader=Naming())
+    assert [fact.value for fact in facts_of(home)] == [name]
