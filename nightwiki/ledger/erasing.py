@@ -54,16 +54,25 @@ def quoting(
 def scrub(connection: sa.Connection, keys: Iterable[str]) -> None:
     """Remove the derived rows that still quote erased records: history, cached verdicts, the search index."""
     erased = list(keys)
-    facts = quoting(connection, erased, schema.facts.c.id, schema.facts.c.body)
+    # One that is public again has been read anew: only its history goes.
+    live = sa.select(schema.records.c.key).where(schema.records.c.state == "live")
+    away = set(erased) - {key for (key,) in select_in(connection, live, schema.records.c.key, erased)}
+
+    def outdated(table: sa.Table, over: sa.ColumnElement[bool]) -> list[str]:
+        found = quoting(connection, away, table.c.id, table.c.body)
+        back = quoting(connection, set(erased) - away, table.c.id, table.c.body) if len(away) < len(erased) else []
+        return found + [name for (name,) in select_in(connection, sa.select(table.c.id).where(over), table.c.id, back)]
+
+    facts = outdated(schema.facts, schema.facts.c.status == "withdrawn")
     # A fact that was withdrawn long ago has no claim left to touch the notes that still quote it.
     filed = select_in(connection, sa.select(schema.facts.c.subject), schema.facts.c.id, facts)
     enqueue(connection, "page", [Waiting(f"subject:{name}", "source") for name in {name for (name,) in filed}])
     delete_in(connection, schema.facts.c.id, facts)
     delete_in(connection, schema.search_entries.c.holder, facts)
-    delete_in(connection, schema.search_entries.c.record, erased)
-    delete_in(connection, schema.aliases.c.record, erased)
+    delete_in(connection, schema.search_entries.c.record, away)
+    delete_in(connection, schema.aliases.c.record, away)
+    delete_in(connection, schema.conflicts.c.id, outdated(schema.conflicts, ~schema.conflicts.c.open))
     for identity, body in (
-        (schema.conflicts.c.id, schema.conflicts.c.body),
         (schema.changes.c.sequence, schema.changes.c.body),
         (schema.verdicts.c.key, schema.verdicts.c.records),
     ):

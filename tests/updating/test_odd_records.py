@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from nightwiki.ledger.erasing import erase_records
+from nightwiki.ledger.records import store_records
 from nightwiki.model.claim import Assertion, Draft, Quote, Reading
 from nightwiki.model.value import Value
 from tests.scripted import ScriptedReader, deletion, facts_of, record, run_night
@@ -46,3 +48,13 @@ def test_a_person_is_found_in_writing_that_does_not_set_names_apart(home, text, 
 
     run_night(home, [record("m", text)], reader=Naming())
     assert [fact.value for fact in facts_of(home)] == [name]
+
+
+def test_a_record_that_was_private_only_between_two_updates_keeps_its_fact(home):
+    said = record("m", "Kiln / glaze is gloss")
+    run_night(home, [said])
+    with home.ledger.write() as connection:
+        erase_records(connection, [said.key], "private")
+        store_records(connection, [said], shelves={said.key: "shelf"})
+    run_night(home)
+    assert [(fact.id, fact.value) for fact in facts_of(home)] == [("F1", "gloss")]
