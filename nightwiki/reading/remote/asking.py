@@ -22,6 +22,8 @@ from nightwiki.reading.remote.task import Item, Reply, Result, Task
 ATTEMPTS = 5
 LONGEST_WAIT = 300
 MOST_FAULTS_IN_A_ROW = 16
+MOST_FAULTS_ONCE_ANSWERED = 128
+"""Enough to halve a full request down to its items, so that they are blamed and in the end set aside."""
 OVER_BUDGET = Unanswered("tonight's budget is spent", budget=True)
 
 _PASSING = (
@@ -41,6 +43,7 @@ class Asker:
     outage: Unanswered | None = None
     """Once the model is found to be away, nothing more is sent in this step."""
     faults: int = 0
+    answered: bool = False
 
     def ask(
         self, task: Task[Item, Result, Reply], items: Sequence[Item], share: float = 1.0
@@ -91,7 +94,8 @@ class _Wave(Generic[Item, Result, Reply]):
 
     def _count(self, *, answered: bool) -> None:
         self.asker.faults = 0 if answered else self.asker.faults + 1
-        if self.asker.faults >= MOST_FAULTS_IN_A_ROW:
+        self.asker.answered |= answered
+        if self.asker.faults >= (MOST_FAULTS_ONCE_ANSWERED if self.asker.answered else MOST_FAULTS_IN_A_ROW):
             self.asker.outage = Unanswered(f"{self.asker.settings.name} keeps giving replies that cannot be used")
 
     async def _request(self, prompt: str) -> Reply | Unanswered:

@@ -256,3 +256,10 @@ def test_doctor_makes_a_real_request_and_never_shows_the_key(server, make_home):
     server.fault = lambda request: Reply({"error": {"message": "no plain-looking-key"}}, 418)
     ok, message = check_model(home)
     assert not ok and "418" in message and "plain-looking-key" not in message
+
+
+def test_a_long_run_of_refused_sections_is_not_taken_for_an_outage_while_the_model_answers(server, home):
+    server.tamper = lambda step, prompt, reply: {"passages": []} if "hemlock" in prompt else reply
+    refused = page("odd", "\n".join(f"## Part {n}\nhemlock {n}" for n in range(16)))
+    (failure,) = night(home, [refused, *(record(f"m{n}", "words", 3 + 3 * n) for n in range(16))])
+    assert failure == "16 left waiting: the model's reply left it out"
