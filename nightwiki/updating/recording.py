@@ -12,7 +12,6 @@ from nightwiki.ledger import schema
 from nightwiki.ledger.bodies import to_body
 from nightwiki.ledger.registry import Issuer, redirect
 from nightwiki.ledger.statements import delete_in, insert, upsert
-from nightwiki.ledger.versions import load_latest
 from nightwiki.ledger.work import Waiting, enqueue
 from nightwiki.model.change import Cause, Change
 from nightwiki.model.claim import Claim
@@ -75,13 +74,6 @@ class Recorder:
             self._put(region, name, fact, conflict, cause)
         for name in sorted(region.facts.keys() - continued.values() - self.merged.keys()):
             self._put(region, name, None, None, cause)
-
-    def withdraw_unsupported(self, region: Region) -> None:
-        """For a region that must wait for the model: a deletion does not wait."""
-        for name, fact in region.facts.items():
-            sides = [{citation.record for citation in answer.citations} for answer in fact.answers]
-            if fact.status != "withdrawn" and not all(load_latest(self.connection, keys) for keys in sides):
-                self._put(region, name, None, None, "source")
 
     def _absorb(self, region: Region, old: str, name: str) -> None:
         self.merged[old] = name

@@ -11,6 +11,7 @@ from nightwiki.ledger.bodies import from_body
 from nightwiki.ledger.database import Ledger
 from nightwiki.ledger.registry import is_id
 from nightwiki.ledger.statements import batches, select_in
+from nightwiki.ledger.versions import load_latest
 from nightwiki.ledger.work import MOST_FAILURES, acknowledge, note_failure, waiting
 from nightwiki.model.change import CAUSES, Cause
 from nightwiki.model.claim import Claim
@@ -54,8 +55,9 @@ def settle_topics(ledger: Ledger, reader: Reader, night: date, outcome: Outcome)
                     settled += mine
             finished = set(settled)
             for region in regions:
-                if finished.isdisjoint(region.keys):
-                    recorder.withdraw_unsupported(region)
+                # A deletion does not wait for the model.
+                if finished.isdisjoint(region.keys) and _lost_a_side(connection, region):
+                    recorder.record(region, _as_last_judged(connection, region), "source")
             recorder.save()
             acknowledge(connection, "settle", settled)
         done.update(key for region in regions for key in region.keys if key in work)
@@ -64,13 +66,23 @@ def settle_topics(ledger: Ledger, reader: Reader, night: date, outcome: Outcome)
 
 def settle_again(connection: sa.Connection, keys: Iterable[str], night: date, cause: Cause = "correction") -> None:
     """Settle these regions as the reader last judged them. Claims that it has yet to judge go on waiting."""
-    table = schema.claims
-    query = sa.select(table.c.id, table.c.seat).where(table.c.seat.is_not(None))
     recorder = Recorder(connection, night, Counter())
     for region in load_regions(connection, keys):
-        rows = select_in(connection, query, table.c.id, region.claims)
-        recorder.record(region, seated((region.claims[name], from_body(Seat, seat)) for name, seat in rows), cause)
+        recorder.record(region, _as_last_judged(connection, region), cause)
     recorder.save()
+
+
+def _as_last_judged(connection: sa.Connection, region: Region) -> list[Judged]:
+    table = schema.claims
+    query = sa.select(table.c.id, table.c.seat).where(table.c.seat.is_not(None))
+    rows = select_in(connection, query, table.c.id, region.claims)
+    return seated((region.claims[name], from_body(Seat, seat)) for name, seat in rows)
+
+
+def _lost_a_side(connection: sa.Connection, region: Region) -> bool:
+    sides = [a.citations for fact in region.facts.values() if fact.status != "withdrawn" for a in fact.answers]
+    sides += [side.citations for conflict in region.conflicts.values() for side in conflict.sides]
+    return not all(load_latest(connection, {citation.record for citation in side}) for side in sides)
 
 
 def _judge(regions: Sequence[Region], reader: Reader) -> list[_Judged]:

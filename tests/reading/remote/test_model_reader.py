@@ -263,3 +263,12 @@ def test_a_long_run_of_refused_sections_is_not_taken_for_an_outage_while_the_mod
     refused = page("odd", "\n".join(f"## Part {n}\nhemlock {n}" for n in range(16)))
     (failure,) = night(home, [refused, *(record(f"m{n}", "words", 3 + 3 * n) for n in range(16))])
     assert failure == "16 left waiting: the model's reply left it out"
+
+
+@pytest.mark.parametrize(("gone", "left"), [("m", "matte"), ("spec", "gloss")])
+def test_a_deletion_during_an_outage_leaves_the_answer_that_remains(server, home, gone, left):
+    said = {"spec": page("spec", "Kiln / glaze is matte"), "m": STORY[1]}
+    night(home, [*said.values(), record("early", "Kiln / glaze is matte", -30)])
+    server.tamper = lambda step, prompt, reply: reply if step == "extract" else DOWN
+    assert night(home, [deletion(said[gone], 90), record("more", "Kiln / glaze is satin", 91)])
+    assert (values(home), conflicts_of(home)) == ([left], [])
