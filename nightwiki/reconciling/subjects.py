@@ -13,6 +13,7 @@ from nightwiki.model.people import Roster, name_key
 GENERAL = "General"
 _FOLDERS: dict[SubjectKind, str] = {"project": "projects", "person": "people", "concept": "concepts"}
 _FILLERS = frozenset({"the", "a", "an", "of", "and", "for", "project", "proj", "team"})
+_SIGNS = re.compile(r"(?<=[^\W\d])[+#]{1,2}(?![\w+#])")
 _RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d|index")
 
 Name = tuple[str, SubjectKind]
@@ -52,7 +53,7 @@ def settle_subjects(
 def subject_for(name: str, kind: SubjectKind) -> Subject:
     """Its path holds only letters, digits and hyphens, so no name can choose another folder."""
     name, kind = (name, kind) if name_key(name) else (GENERAL, "concept")
-    slug = name_key(name).replace(" ", "-")
+    slug = name_key(_spelled(name)).replace(" ", "-")
     if len(slug.encode()) > 80 or _RESERVED.fullmatch(slug):
         slug = f"{slug[:20].rstrip('-')}-{fingerprint(slug)[:6]}"
     return Subject(name, kind, f"knowledge/{_FOLDERS[kind]}/{slug}.md")
@@ -64,13 +65,18 @@ def is_narrower(name: str, subject: Subject) -> bool:
 
 
 def _words(name: str) -> frozenset[str]:
-    words = name_key(name).split()
+    words = name_key(_spelled(name)).split()
     kept = [word for word in words[:-1] if word not in _FILLERS]
     kept += [word for word in words[-1:] if word not in _FILLERS or _is_label(word) or not kept]
     # Labels keep their order, as one word: 1.2 is not 2.1.
     labels = " ".join(filter(_is_label, kept))
     stems = (w.removesuffix("s") if len(w) > 3 and not w.endswith("ss") else w for w in kept if not _is_label(w))
     return frozenset(filter(None, [*stems, labels]))
+
+
+def _spelled(name: str) -> str:
+    """Signs that belong to a name, as in C++ and C#."""
+    return _SIGNS.sub(lambda signs: signs[0].replace("+", "plus").replace("#", "sharp"), name)
 
 
 def _is_label(word: str) -> bool:

@@ -24,6 +24,7 @@ def test_spellings_and_parts_of_one_thing_share_a_page():
         ("Phase", "Phase 1", "Phase 2"),
         ("Release 1.2", "Release 2.1", "Release 1", "Release 1.1"),
         ("Plan", "Plan A", "Plan B"),
+        ("C", "C++", "C#", "Pro", "Pro+"),
         ("Kiln", "Glaze", "Kiln glaze"),
         (("API", "concept"), "Billing API"),
     ],
