@@ -11,7 +11,11 @@ from nightwiki.reading.embedding import embedder
 from tests.postgres import Server, find_binaries
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
-ON_BOTH_DATABASES = ("tests/ledger/", "tests/updating/test_resolution.py")
+ON_BOTH_DATABASES = (
+    "tests/ledger/",
+    "tests/updating/test_resolution.py",
+    "tests/rulings/test_forgetting.py::test_corrections_lose_their_quotes",
+)
 """These, and tests marked `both_databases`, run on PostgreSQL too. With ALL_ON_POSTGRES=1, every test does."""
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)

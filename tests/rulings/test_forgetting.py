@@ -3,6 +3,7 @@ import pytest
 from nightwiki import rulings
 from nightwiki.errors import UsageError
 from nightwiki.ledger.records import store_records
+from nightwiki.ledger.schema import metadata
 from nightwiki.ledger.versions import all_latest
 from nightwiki.ledger.work import backlog
 from nightwiki.rulings import forgetting
@@ -48,11 +49,16 @@ def erase(home, plan, reader=None):
         erasure = plan(connection, home)
     forget(home, erasure, lambda *_: reader or ScriptedReader())
     publish_wiki(home, NIGHT)
-    assert compact(home)
+    assert compact(home) == (home.ledger.engine.name == "sqlite")
 
 
 def found(home, words):
     held = {file.name: file.read_bytes() for file in home.path.glob("ledger.db*")} | files(home)
+    if home.ledger.engine.name == "postgresql":  # its files keep dead rows, so only the live ones count
+        with home.ledger.read() as connection:
+            for name in metadata.tables:
+                rows = connection.exec_driver_sql(f'SELECT t::text FROM "{name}" t').scalars()
+                held[name] = "\n".join(rows).encode()
     return {(word, name) for word in words for name, data in held.items() if word.encode() in data.lower()}
 
 
