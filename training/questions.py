@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
 
 from nightwiki.model.passage import Part, Passage
 from nightwiki.model.record import Kind
@@ -26,7 +27,9 @@ from nightwiki.reading.local.vetoes import worded_apart
 from nightwiki.values import Clock, find_values
 from training.fitting import DATA
 
-SHRINKING = 30
+SHRINKING = 200
+REWORDED = 0.1
+"""What a pair counts whose statements were reworded to share few words, as colleagues seldom do."""
 _WHEN = datetime(2026, 1, 5, tzinfo=UTC)
 _KINDS: dict[str, Kind] = {
     "page": "page",
@@ -43,6 +46,7 @@ class Statement:
     type: str
     question: str
     frame: Frame
+    everyday: bool
 
 
 @dataclass(frozen=True)
@@ -50,49 +54,49 @@ class Pairs:
     features: NDArray[np.float64]
     same: NDArray[np.bool_]
     teams: NDArray[np.int_]
+    everyday: NDArray[np.bool_]
 
 
 def read_statements() -> Iterator[Statement]:
     team, kind, question = 0, "", ""
-    for line in (
-        line for path in sorted(DATA.glob("questions-*.txt")) for line in path.read_text("utf-8").splitlines()
-    ):
-        if line.startswith("="):
-            team += 1
-        elif line.startswith("?"):
-            kind, question = line[2:].split(" | ")
-        elif line:
-            yield Statement(team, kind, question, _frame(*line.split(" | ", 2)))
+    for path in sorted(DATA.glob("questions-*.txt")):
+        for line in path.read_text("utf-8").splitlines():
+            if line.startswith("="):
+                team += 1
+            elif line.startswith("?"):
+                kind, question = line[2:].split(" | ")
+            elif line:
+                yield Statement(team, kind, question, _frame(*line.split(" | ", 2)), "everyday" in path.name)
 
 
 def make_pairs(statements: list[Statement], embedder: Embedder) -> Pairs:
     """Every two statements of one team whose answers are of one type, unless their words alone veto the pair."""
     profiled = [(each, profile(each.frame, embedder)) for each in statements]
     rows = [
-        (features(ours, theirs), a.question == b.question, a.team)
+        (features(ours, theirs), a.question == b.question, a.team, a.everyday)
         for (a, ours), (b, theirs) in combinations(profiled, 2)
         if (a.team, a.type) == (b.team, b.type) and not worded_apart(a.frame, b.frame)
     ]
     return Pairs(*(np.array(column) for column in zip(*rows, strict=True)))
 
 
-def fit_scorer(table: NDArray[np.float64], same: NDArray[np.bool_]) -> Scorer:
+def fit_scorer(table: NDArray[np.float64], same: NDArray[np.bool_], everyday: NDArray[np.bool_]) -> Scorer:
     """No weight may be negative: in written examples the closest wordings are look-alikes, but not in life."""
-    mean, spread = table.mean(axis=0), table.std(axis=0) + 1e-6
-    scaled, signs = (table - mean) / spread, np.where(same, 1.0, -1.0)
+    scaled = (table - table.mean(axis=0)) / (table.std(axis=0) + 1e-6)
+    signs, counts = np.where(same, 1.0, -1.0), np.where(everyday, 1.0, REWORDED)
 
     def loss(values: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         weights, margins = values[:-1], signs * (scaled @ values[:-1] + values[-1])
-        slopes = -signs * expit(-margins)
-        penalty = SHRINKING * weights
-        return np.logaddexp(0, -margins).sum() + penalty @ weights / 2, np.append(
-            slopes @ scaled + penalty, slopes.sum()
-        )
+        slopes, penalty = -signs * counts * expit(-margins), SHRINKING * weights
+        total = counts @ np.logaddexp(0, -margins) + penalty @ weights / 2
+        return total, np.append(slopes @ scaled + penalty, slopes.sum())
 
     width = table.shape[1]
     best = minimize(loss, np.zeros(width + 1), jac=True, bounds=[(0, None)] * width + [(None, None)]).x
-    weights = best[:-1] / spread
-    return Scorer(weights.astype(np.float32), np.array([best[-1] - mean @ weights], dtype=np.float32))
+    weights = best[:-1] / (table.std(axis=0) + 1e-6)
+    # Shrinking spreads the weight over the features but flattens the odds, so they are scaled afresh.
+    scale = LogisticRegression().fit((table @ weights)[:, None], same, sample_weight=counts)
+    return Scorer((weights * scale.coef_[0, 0]).astype(np.float32), scale.intercept_.astype(np.float32))
 
 
 def _frame(where: str, context: str, marked: str) -> Frame:

@@ -97,7 +97,11 @@ def _read_iso(match: re.Match[str], scan: Scan) -> Iterator[Found]:
 
 def _read_numeric(match: re.Match[str], scan: Scan) -> Iterator[Found]:
     first, second, year = int(match["first"]), int(match["second"]), match["year"]
-    if match["mark"] != "/" and not (year and (len(year) == 4 or match["mark"] == "-")):
+    if (
+        match["mark"] != "/"
+        and not _is_dotted_day(match, scan)
+        and not (year and (len(year) == 4 or match["mark"] == "-"))
+    ):
         return
     if not (year or match["weekday"] or match["trailing"] or scan.expected or _is_no_fraction(match, scan)):
         return
@@ -113,6 +117,13 @@ def _read_numeric(match: re.Match[str], scan: Scan) -> Iterator[Found]:
         ahead = [day for day in best.values() if 0 <= (day - scan.today).days <= _NEAR_AHEAD]
         day = _likeliest(ahead if ahead and not looks_back(scan, match.start()) else list(best.values()), match, scan)
         yield _found(match, day, *(other for other in best.values() if other != day))
+
+
+def _is_dotted_day(match: re.Match[str], scan: Scan) -> bool:
+    """Such as "on 14.07.", with its closing dot, as much of Europe writes it."""
+    written = re.match(r"\d\d\.(0\d|1[0-2])\.(?!\d)", scan.folded[match.start("first") :])
+    leads = ("on", "by", "until", "due") + (("to", "from", "is", "for") if written and written[1][0] == "0" else ())
+    return bool(written) and (bool(match["weekday"]) or scan.word_before(match.start()) in leads)
 
 
 def _is_no_fraction(match: re.Match[str], scan: Scan) -> bool:

@@ -1,6 +1,7 @@
 """Whether an answer is worth keeping, and if not, which test it failed."""
 
 import re
+from dataclasses import replace
 
 from nightwiki.model.passage import Passage
 from nightwiki.reading.local import refusals
@@ -30,8 +31,9 @@ _SET_ASIDE = cue(
     |steps to reproduce|repro\w*|actual|expected|stack ?trace|results?|benchmarks?|competit\w+
     |attend\w+|present|apologies|participants|regrets"""
 )
+_AGENDA = cue("agenda")
 _HEDGE = cue(
-    r"""maybe|perhaps|probably|might|possibly|i (?:think|guess|believe|suspect)|iirc|afaik|not sure|suppose|seems?
+    r"""maybe|perhaps|probably|might|possibly|likely|i (?:think|guess|believe|suspect)|iirc|afaik|not sure|suppose|seems?
     |for example|e\.g|for instance|imagine|hopefully|tbc|tbd"""
 )
 _PROPOSING = cue(
@@ -46,6 +48,8 @@ _BINDING = cue(
     r"""must|shall|may|required?|requires|needs?|allowed|up to|at (?:least|most)|within|more than|per|every|each|only
     |notice|stays?|remains?|window|timeout|interval|rate"""
 )
+_LIMITING = cue(r"must|up to|at (?:least|most)|more than|per")
+_ASKS_ANOTHER = cue(r"(?:can|could|would|will|do|did|have|are) (?:you|any\w+|some\w+)")
 _IN_PASSING = cue(r"if|would|could|my|i|i'm|i've|here|about|around|roughly")
 
 
@@ -58,6 +62,8 @@ def is_personal(sentence: Sentence) -> bool:
 
 def is_proposal(sentence: Sentence) -> bool:
     """A question with an answer in it, such as "make it 20?", proposes that answer."""
+    if _ASKS_ANOTHER.search(sentence.text):
+        return False
     chance = sentence.chance("proposal")
     if sentence.part.kind == "message" and (_PROPOSING.search(sentence.text) or sentence.asks):
         return chance > 0.2 or (sentence.asks and chance + sentence.chance("change") > 0.2)
@@ -78,6 +84,9 @@ def weigh(passage: Passage, sentence: Sentence, answer: Answer) -> Refusal | boo
     if segment.form == "field":
         # Every ticket has an assignee, which is news only where another source names someone too.
         return answer.value.type == "date" or (passage.shape != "ticket" and not answer.weak)
+    # An agenda lists what is to be talked about, so only what was decided or changed there stands alone.
+    if any(_AGENDA.search(name) for name in passage.headings[-1:]) and stance_of(sentence, answer) == "states":
+        answer = replace(answer, weak=True)
     if segment.form == "cell":
         return where in ("page", "minutes") and not answer.weak
     asserting = _asserting(sentence, answer)
@@ -109,8 +118,10 @@ def _asserting(sentence: Sentence, answer: Answer) -> float:
 def _lasts(sentence: Sentence, answer: Answer) -> bool:
     """Most numbers and names are mentioned in passing. One that lasts is a price, a limit, a rule or a decision."""
     value, clause = answer.value, sentence.segment.words[slice(*answer.clause)]
-    if value.type in ("date", "person") or stance_of(sentence, answer) != "states":
+    if value.type in ("date", "person"):
         return True
+    if stance_of(sentence, answer) != "states" and (value.type != "version" or sentence.where == "minutes"):
+        return sentence.chance("change", "decision") > 0.3 or bool(dimension(value))
     if value.type == "choice":
         return sentence.where == "page"
     ruled = any(map(kin, content_words(clause))) or bool(_BINDING.search(clause))
@@ -118,4 +129,6 @@ def _lasts(sentence: Sentence, answer: Answer) -> bool:
         return ruled or value.type != "number" or bool(dimension(value) or sentence.segment.label)
     if _IN_PASSING.search(clause) or re.search(r"~\d", clause):
         return False
+    if value.type == "number" and not dimension(value):
+        return any(map(kin, content_words(clause))) or bool(_LIMITING.search(clause))
     return ruled or value.type == "time" or dimension(value) in (*CURRENCIES, BUSINESS_DAY)

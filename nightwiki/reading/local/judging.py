@@ -1,17 +1,21 @@
 """Which claims of a topic give the same answer. Where a disagreement is not sure, it becomes two questions."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from nightwiki.model.claim import Claim
 from nightwiki.model.partition import Partition
 from nightwiki.model.topic import Placement, Verdict
 from nightwiki.reading.local.agreeing import agree
 from nightwiki.reading.local.matching import Matcher
+from nightwiki.reading.local.words import cue
 
-DISPUTE = 0.5
-"""The log-odds that two answers need to be called a disagreement, when no words say that one replaced the other."""
-SURE = 2.0
+SURE = 1.5
+"""The log-odds below which a conflict is marked as doubtful."""
 MOST_COMPARED = 8
+_RETURNING = cue(
+    r"back|revert\w*|return\w*|again|after all|original\w*|undo\w*|restor\w+|cancel\w*|scratch that|instead"
+)
 
 
 def judge_topic(topic: Sequence[Claim], matcher: Matcher) -> Verdict:
@@ -26,13 +30,20 @@ def judge_topic(topic: Sequence[Claim], matcher: Matcher) -> Verdict:
                 weakest = min(weakest, odds)
     numbers = {root: number for number, root in enumerate(dict.fromkeys(map(questions.find, names)))}
     placements = {
-        claim.id: Placement(
-            name, "changes" if claim.says.stance == "changes" else "states", numbers[questions.find(name)]
-        )
+        claim.id: Placement(name, _role(claim, claims, topic), numbers[questions.find(name)])
         for name, claims in answers.items()
         for claim in claims
     }
     return Verdict(_reason(len(names), len(numbers)), placements, doubtful=weakest < SURE)
+
+
+def _role(claim: Claim, same: Sequence[Claim], topic: Sequence[Claim]) -> Literal["states", "changes"]:
+    """An answer that was replaced comes back only on words that say so: more often, someone missed the news."""
+    if claim.says.stance != "changes":
+        return "states"
+    first = min(each.since for each in same)
+    replaced = any(c.says.stance == "changes" and first < c.since < claim.since and c not in same for c in topic)
+    return "states" if replaced and not (claim.says.replaces or _RETURNING.search(claim.line)) else "changes"
 
 
 def _answers(topic: Sequence[Claim]) -> dict[str, list[Claim]]:
@@ -53,11 +64,10 @@ def _opposed(ours: Sequence[Claim], theirs: Sequence[Claim], matcher: Matcher) -
     """How sure it is that two answers are to one question, or None where that is not sure enough."""
     pairs = [(a, b) for a in ours[-MOST_COMPARED:] for b in theirs[-MOST_COMPARED:]]
     odds = max(matcher.odds(a, b) for a, b in pairs)
-    if any(_replaces(a, b) or _replaces(b, a) for a, b in pairs):
-        return odds if odds > 0 else None
+    changed = any(_replaces(a, b) or _replaces(b, a) for a, b in pairs)
     # Two remarks that differ are seldom a standing disagreement: one side must be something that people consult.
     consulted = any(claim.living for claim in (*ours, *theirs))
-    return odds if consulted and odds > DISPUTE else None
+    return odds if odds > 0 and (changed or consulted) else None
 
 
 def _replaces(new: Claim, old: Claim) -> bool:

@@ -32,7 +32,7 @@ KINDRED = {
     "least": "min minimum floor least smallest lowest",
     "cost": "cost price fee charge pay payable tariff",
     "budget": "budget spend fund pot allocate sum",
-    "keep": "keep kept retain retention store hold held expire expiry ttl lapse valid purge delete lifetime",
+    "keep": "keep kept retain retention store hold held expire expiry ttl lapse valid purge delete lifetime erase",
     "try": "retry retries attempt try tries",
     "aim": "target goal aim objective sla slo promise threshold",
     "first": "first initial 1st",

@@ -4,6 +4,7 @@ import math
 from functools import lru_cache
 
 from nightwiki.model.claim import Claim
+from nightwiki.model.value import Value
 from nightwiki.reading.embedding import Embedder
 from nightwiki.reading.local.agreeing import agree
 from nightwiki.reading.local.alignment import features
@@ -15,11 +16,14 @@ from nightwiki.values.comparing import dimension, magnitude
 from nightwiki.values.days import bounds
 from nightwiki.values.numerals import written_amount
 
+# In log-odds, chosen on the development scenarios.
 CERTAIN = 20.0
-SAME = 2.5
+NAMES_THE_OLD = 3.0
+SAME_VALUE = 2.5
 CHANGE = 1.0
-BIAS = 0.0
+BIAS = 0.3
 PARAPHRASE = 0.85
+"""The cosine above which two rules say the same."""
 
 
 class Matcher:
@@ -47,29 +51,33 @@ class Matcher:
 
 
 def _by_values(first: Claim, second: Claim) -> float:
+    """What the two values, and the later claim's stance, add to the log-odds of their words."""
     old, new = first.says.value, second.says.value
     if first.says.work:
         return -1.5
     if agree(first.says, second.says):
-        return 0.5 if old.type in ("person", "yes-no") else SAME
-    for claim, other in ((second, old), (first, new)):
-        if claim.says.replaces and same_value(claim.says.replaces, other):
-            return 3.0
-    shift = (
-        CHANGE
-        if second.says.stance == "changes"
-        else -0.5 * (first.says.provisional and first.kind == "message")
-        - 1.0 * (second.says.provisional and second.kind == "message")
-    )
-    if second.says.replaces:
-        shift -= 1.5
-    if old.type in ("choice", "yes-no"):
-        shift -= 1.5
+        return 0.5 if old.type in ("person", "yes-no") else SAME_VALUE
+    if any(c.says.replaces and same_value(c.says.replaces, other) for c, other in ((second, old), (first, new))):
+        return NAMES_THE_OLD
+    if second.says.stance == "changes":
+        shift = -0.5 if second.says.replaces else CHANGE
+    else:
+        shift = -0.5 * _in_passing(first) - _in_passing(second)
+    if old.type in ("choice", "yes-no", "version"):
+        return shift - 1.5  # Such questions often have many answers at once.
+    return shift - _distance(old, new)
+
+
+def _in_passing(claim: Claim) -> bool:
+    return claim.says.provisional and claim.kind == "message"
+
+
+def _distance(old: Value, new: Value) -> float:
+    """An answer seldom changes more than fourfold, nor a date by more than five weeks."""
     if old.type == "number":
         bare = not (old.unit and new.unit)
         low, high = sorted(abs(float(written_amount(v.text) or 0) if bare else magnitude(v)) for v in (old, new))
-        shift -= 1.0 if dimension(old) != dimension(new) else 0.0
-        shift -= max(0.0, math.log(high / low) - math.log(4)) * 1.5 if low else 1.0
-    elif (ours := bounds(old)) and (theirs := bounds(new)):
-        shift -= min(3.0, max(0, abs((ours[0] - theirs[0]).days) - 35) / 30)
-    return shift
+        return (dimension(old) != dimension(new)) + (max(0.0, math.log(high / low / 4)) * 1.5 if low else 1.0)
+    if (ours := bounds(old)) and (theirs := bounds(new)):
+        return min(3.0, max(0, abs((ours[0] - theirs[0]).days) - 35) / 30)
+    return 0.0

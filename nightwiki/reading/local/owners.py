@@ -28,25 +28,28 @@ _OWNS = r"""own(?:s|ing)?|lead(?:s|ing)?|run(?:s|ning)?|manag(?:es?|ing)|handl(?
     |(?:the|our|your) (?:\S+ ){0,3}?(?:owner|lead|dri|contact|manager|maintainer|approver|chair|coordinator)"""
 _TAKES_OVER = re.compile(_WILL + cue(_TAKES).pattern, re.IGNORECASE)
 _IS_OWNER = re.compile(_WILL + cue(_OWNS).pattern, re.IGNORECASE)
-_DOES = re.compile(rf"(?:(?:'s| is) {_ADVERBS}[a-z]{{2,}}ing| will {_ADVERBS}[a-z]+) ")
-_TALKS = cue(
-    r"(?:talk|say|ask|join|present|speak|wait|look|think|hop|try|go|com|leav|plann?|suggest|propos|wonder|gett?|be|hav)(?:e|ing)?"
+_DOES = re.compile(
+    rf"(?:(?:'s| is) {_ADVERBS}[a-z]{{2,}}ing| will {_ADVERBS}[a-z]+| [a-z]{{2,}}[^\Wsu]s(?= (?:all|the|every|our) )) "
 )
-_I_TAKE = re.compile(rf"{_WILL}tak(?:e|ing) (?!a |an |some |time|notes|\w+ off\b)", re.IGNORECASE)
+_TALKS = cue(
+    r"(?:talk|say|ask|join|present|speak|wait|look|think|hop|try|go|com|leav|want|need|like|note|plann?|suggest|propos|wonder|gett?|be|hav)(?:e|es|s|ing)?"
+)
+_I_TAKE = re.compile(rf"{_WILL}tak(?:e|ing) (?=the |th(?:is|at) one|it from)(?!\w+ \w+ off\b)", re.IGNORECASE)
 _ASKED_TO_TAKE = re.compile(
     r"[,:]? (?:(?:can|could|would|will) you|(?:do you )?want to)(?: please)? (?:take(?! a )(?: over| on)?|own|lead|pick up)\b",
     re.IGNORECASE,
 )
 _HANDED = cue(
     r"""(?:(?:hand(?:ed|ing|s)?|pass(?:ed|es|ing)|reassign\w*|transferr\w+|giving)(?: \S+){0,6}? to
-    |(?:goes|moves|going|moving|over) to|now (?:owned|led|run|managed|handled) by|now (?:belongs to|sits with|with)) @?\Z"""
+    |(?:goes|moves|going|moving) to|now (?:owned|led|run|managed|handled) by|now (?:belongs to|sits with|with)) @?\Z"""
 )
 _HELD = cue(
     r"""(?:(?:owned|led|run|managed|handled|maintained|chaired|coordinated|overseen) by|assigned to|belongs to
     |(?:sits|rests|stays|remains) with|(?:owner|lead|dri|contact|manager|approver|pm)(?: (?:for|of|on)(?: \S+){1,5})?
     \s(?:is|will be|remains)(?: now)?) @?\Z"""
 )
-_MINE = cue(r"mine now|(?:is|are|it's|that's|one's) (?:now )?(?:mine|with me)(?: now)?")
+_MINE = cue(r"mine now|(?:is|are|it's|that's|one's) (?:now )?(?:mine|with me)(?: now)?|(?:with|to) me(?=\W*\Z)")
+_LEAVE = cue(r"leave|give|assign|hand")
 _ROLE = cue(
     r"""owners?|lead|assignee|assigned|dri|responsible|accountable|contact|manager|approver|sponsor|maintainer|captain
     |coordinator|director|officer|head|pm|person|who|driver|editor|engineer|designer"""
@@ -106,7 +109,7 @@ def _labelled(segment: Segment, named: list[Named]) -> Answer | None:
     if len(inside) == 1:
         (start, end), name = inside[0]
         before = text[segment.body : start].strip("*_@[ ")
-        if (not before or _ROLE.fullmatch(before.rstrip(": "))) and re.match(r"[*_ .]*(?:\Z|[,(\]])", text[end:]):
+        if (not before or _ROLE.fullmatch(before.rstrip(": "))) and re.match(r"[*_ .]*(?:\Z|[,(\]]|only)", text[end:]):
             return Answer(person(name), (start, end), whole, weak=not _ROLE.search(f"{label} {before}"))
     elif not inside and _ROLE.search(label) and _FULL_NAME.fullmatch(body) and not re.search("(?i)team|group", body):
         return Answer(person(body.lstrip("@")), (segment.body, len(text)), whole)
@@ -130,9 +133,11 @@ def _in_sentence(text: str, named: list[Named], speaker: str | None) -> Iterator
         elif not own and _HELD.search(text, 0, start):
             yield (start, end), name, False, False
         elif not own and (verb := _DOES.match(text, end)) and not _TALKS.search(verb[0]):
-            yield (start, end), name, False, speaker is not None or "will" in verb[0]
+            yield (start, end), name, False, speaker is not None or "ing" not in verb[0]
     if speaker and (mine := _MINE.search(text)):
-        yield mine.span(), speaker, "now" in mine[0], "now" not in mine[0]
+        taken = "now" in mine[0] or bool(_LEAVE.match(text))
+        if taken or not mine[0].startswith(("to", "with")):
+            yield mine.span(), speaker, taken, not taken
 
 
 def find_handover(segment: Segment, people: Sequence[Person]) -> Answer | None:

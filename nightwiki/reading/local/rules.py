@@ -20,7 +20,7 @@ _DECIDED = cue(
     |no longer|new (?:policy|rule)|chose|voted|motion|consensus|instead|effective|we(?: will|'ll|'re| are) (?:not|now
     |stay\w*|drop\w*|keep\w*)"""
 )
-_JOINT_PROPOSAL = cue(r"proposal|(?:should|shall|can) we|how about we|let's|i propose")
+_JOINT_PROPOSAL = cue(r"^proposal|(?:should|shall|can) we|how about we|i propose")
 
 
 def may_be_kept(sentence: Sentence) -> bool:
@@ -40,6 +40,7 @@ def is_joint_proposal(sentence: Sentence) -> bool:
 
 
 def is_lasting(sentence: Sentence) -> bool:
-    if _DECIDED.search(sentence.text) and sentence.chance("decision", "change") > 0.6:
+    sure = 0.8 if sentence.where in ("comment", "ticket") else 0.6
+    if _DECIDED.search(sentence.text) and sentence.chance("decision", "change") > sure:
         return True
     return sentence.where == "page" and sentence.chance(*ASSERTING) > 0.7

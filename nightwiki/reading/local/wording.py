@@ -75,7 +75,7 @@ def ask(passage: Passage, segment: Segment, answer: Answer, frame: Frame) -> str
     elif naming_words(before) and (len(naming_words(before)) > 2 or not naming_words(after)):
         label = shorten(_trimmed(before), LABEL_WORDS)
     else:
-        label = f"{sentence_case(before)} … {shorten(plain(after), LABEL_WORDS // 2).rstrip('.!…')}".strip()
+        label = f"{sentence_case(before)} {'…' if before.strip() else ''} {shorten(plain(after), LABEL_WORDS // 2).rstrip('.!…')}".strip()
     return sentence_case(label) or answer.value.type.capitalize()
 
 

@@ -49,7 +49,7 @@ def find_work(talk: Talk, sentence: Sentence) -> Item | None:
     if sentence.where in ("page", "ticket") and not text.casefold().startswith(("blocked", "waiting")):
         return None
     if _BLOCKED.search(text) and not _NOT_BLOCKED.search(text) and sentence.chance("blocker") > 0.5:
-        return None if sentence.asks else Item(Work("blocker", author if speaking else None))
+        return None if sentence.asks or text.startswith("If ") else Item(Work("blocker", author if speaking else None))
     if speaking and _PROMISE.search(text) and not sentence.asks and sentence.chance("commitment") > 0.5:
         due = _due(talk.passage, sentence)
         return Item(Work("commitment", author, due)) if due else None
