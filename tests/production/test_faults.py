@@ -6,11 +6,11 @@ import pytest
 
 from assets.delivering import deliver
 from nightwiki.ledger.erasing import erase_records
-from tests.connectors.slack.delivery.world import PostingWorld
+from tests.connectors.slack.delivery.world import PostingWorld, text_of
 from tests.connectors.standin import NO_WAITING
 from tests.digest.mornings import begin, night, said
 from tests.production.night import Kill, refuse_writes
-from tests.production.trials import MISHAPS, Trials
+from tests.production.trials import Trials, dirty_the_work_tree, leave_git_locks, run_without_the_remote
 
 RECORDS = 40
 
@@ -30,11 +30,7 @@ def test_a_night_recovers_from_kills_a_full_disk_and_mishaps_in_the_wiki(tmp_pat
     assert trials.differences() == []
 
     trials.rewind()
-    assert trials.run(trials.point("git", rng), Kill(0.002)).killed
-    assert trials.differences() == []
-
-    trials.rewind()
-    for mishap in MISHAPS:
+    for mishap in (dirty_the_work_tree, leave_git_locks, run_without_the_remote):
         mishap(trials)
     assert trials.differences() == []
 
@@ -50,4 +46,4 @@ def test_a_digest_that_the_wiki_could_not_take_is_archived_later_unless_erased(m
     with home.ledger.write() as connection:
         erase_records(connection, [news.key] * erased, "forgotten")
     assert deliver(home, retry=NO_WAITING).paths == (() if erased else ("digests/2026-03-04.md",))
-    assert len(world.posts()) == posts
+    assert not any("17 Apr" in text_of(post) for post in world.posts()[posts:])

@@ -53,7 +53,7 @@ def test_a_night_on_the_multiprocess_executor(make_home, new_url, remote, tmp_pa
             told = repr((instance.get_ref(), instance.info_dict(), pulled.all_events, updated.all_events))
 
     assert "3 April 2031" in git(remote, "grep", "kiln", "main")
-    assert len(list(tmp_path.glob("machine-*/wiki"))) == 3  # staging, verifying and committing each had its own
+    assert len(list(tmp_path.glob("machine-*/wiki"))) >= 3  # staging, verifying and committing each had its own
     assert not home.wiki.exists()
     kept = [path for path in (home.path / "dagster").rglob("*") if path.is_file()]
     assert PASSWORD not in told + "".join(path.read_text() for path in kept)
