@@ -9,6 +9,7 @@ from nightwiki.model.claim import CLOSED, OPEN, Citation, Claim, Stance
 from nightwiki.model.correction import is_correction_id
 from nightwiki.model.fact import Answer, Conflict, Fact, Side
 from nightwiki.model.value import Value
+from nightwiki.reconciling.polarity import one_polarity
 from nightwiki.reconciling.timeline import Run, Spell, Timeline, trace
 from nightwiki.reconciling.topics import Placed, oldest_first
 
@@ -27,7 +28,7 @@ class Resolution:
 def resolve(topic: Sequence[Placed], night: date, reason: str = "", *, doubtful: bool = False) -> Resolution:
     if topic[0][0].says.work:
         return Resolution(_open_work(oldest_first(run.claim for run in trace(topic).runs), night))
-    timeline = trace(topic)
+    timeline = trace(one_polarity(topic))
     if not timeline.standing or all(run.claim.says.provisional for run in timeline.runs):
         return Resolution()
     claims = [run.claim for run in timeline.runs]

@@ -34,7 +34,12 @@ def oldest_first(claims: Iterable[Claim]) -> list[Claim]:
 
 
 def needs_judging(topic: Sequence[Claim]) -> bool:
-    return not topic[0].says.work and len({(claim.says.value.key, claim.says.value.unit) for claim in topic}) > 1
+    # A yes to one wording of a question can be a no to another.
+    answers = {
+        (says.value.key, says.question if says.value.type == "yes-no" else says.value.unit)
+        for says in (claim.says for claim in topic)
+    }
+    return not topic[0].says.work and len(answers) > 1
 
 
 def plain_verdict(topic: Sequence[Claim]) -> Verdict:

@@ -41,11 +41,14 @@ _IN_A_TERM = re.compile(
 )
 _SUBUNITS = {DURATION: (0.001, 60, 3600, DAY), "%": (100,), "bytes": (10**3, 10**6)}
 """What a bare number in a setting may be counting, in base units."""
+_DOTTED_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:\.\d{3}){1,4}(?!\.?\d)")
+_DOTTED_DAY = re.compile(r"(?<![\d.])(\d\d?)\.(\d\d?)\.(?!\d)")
 _VERSION = re.compile(rf"(?<![0-9.]){VERSION}(?!\.?[0-9])", re.ASCII)
 
 
 def derivable(value: Value, evidence: Evidence) -> bool:
     """Whether the quotes, each with the clock of its record, support the value. True for types that are only words."""
+    evidence = [*evidence, *((other, clock) for quote, clock in evidence if (other := _continental(quote)) != quote)]
     match value.type:
         case "date":
             return date_follows(value, evidence)
@@ -58,6 +61,11 @@ def derivable(value: Value, evidence: Evidence) -> bool:
             return any(version_value(match, "").key == value.key for match in spellings)
         case _:
             return True
+
+
+def _continental(quote: str) -> str:
+    """As it reads if its writer groups thousands with points, and ends a day and month with one."""
+    return _DOTTED_DAY.sub(r"\1/\2", _DOTTED_THOUSANDS.sub(lambda number: number[0].replace(".", ""), quote))
 
 
 def _numbers_in(quote: str, clock: Clock) -> list[Value]:

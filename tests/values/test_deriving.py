@@ -20,6 +20,8 @@ date | 2026-04-22 | April 17 | 3 business days later
 date | 2026-03-16 | early next week
 date | 2026-03-10 | by EOD
 date | 2027-02-20 | Feb 20
+date | 2026-05-06 | doors open 06.05.
+number | 2750 € | it comes to 2.750 € a year
 time | 16:00 | let's do 4
 time | 16:00 ET | cutoff is 4 eastern
 time | 14:00 PT | 5pm ET

@@ -272,3 +272,19 @@ def test_a_deletion_during_an_outage_leaves_the_answer_that_remains(server, home
     server.tamper = lambda step, prompt, reply: reply if step == "extract" else DOWN
     assert night(home, [deletion(said[gone], 90), record("more", "Kiln / glaze is satin", 91)])
     assert (values(home), conflicts_of(home)) == ([left], [])
+
+
+def test_a_yes_to_the_opposite_question_is_a_conflict_shown_in_one_wording(server, home):
+    questions = {"free": "Is firing free?", "charged": "Is firing charged for?"}
+
+    def reply_as_asked(step, prompt, reply):
+        for claim in (claim for passage in reply.get("passages", []) for claim in passage["claims"]):
+            claim |= {"question": questions[claim["value"]], "type": "yes-no", "value": "yes"}
+        for claim in (claim for topic in reply.get("topics", []) for claim in topic["claims"]):
+            claim["answer"] = "AB"[claim["claim"] - 1]
+        return {"sets": [{"question": "cost", "claims": [1, 2]}]} if step == "group" else reply
+
+    server.tamper = reply_as_asked
+    night(home, [page("spec", "Kiln / firing is free"), record("m", "Kiln / firing is now charged", 5)])
+    assert [fact.statement for fact in facts_of(home)] == ["Is firing free? No"]
+    assert [side.value.text for side in conflicts_of(home)[0].sides] == ["no", "yes"]
