@@ -7,14 +7,18 @@ from dataclasses import replace
 import sqlalchemy as sa
 
 from nightwiki.ledger.bodies import from_body, to_body
+from nightwiki.ledger.marks import get_mark, set_mark
 from nightwiki.ledger.schema import claims, links, rejections, vectors
 from nightwiki.ledger.statements import batches, delete_in, select_in, upsert
 from nightwiki.ledger.work import Waiting, acknowledge, enqueue
 from nightwiki.model.claim import Claim, Refused
+from nightwiki.model.fingerprint import fingerprint
 from nightwiki.model.topic import Placement
 
 UNPLACED = 1 << 30
 """The floor of a claim whose neighbours are not known yet."""
+VECTORS_STAMP = "vectors"
+"""A mark that moves whenever a claim comes or goes, so that a process can keep the vectors until then."""
 
 
 def load_claims(connection: sa.Connection, ids: Iterable[str]) -> dict[str, Claim]:
@@ -73,6 +77,9 @@ def replace_claims(
         delete_in(connection, column, gone)
     for batch in batches(gone):
         connection.execute(vectors.update().where(vectors.c.claim.in_(batch)).values(gone=True))
+    if new or gone:
+        stamp = fingerprint(get_mark(connection, VECTORS_STAMP), sorted(gone), [claim.id for claim in new])
+        set_mark(connection, VECTORS_STAMP, stamp)
     acknowledge(connection, "group", gone)
     enqueue(connection, "place", [work(claim.id, claim) for claim in (*moved, *(pair[0] for pair in gone.values()))])
     orphaned = [work(fact, claim) for claim, fact in gone.values() if fact]
