@@ -12,11 +12,13 @@ _COMMON = re.compile(
     "|should|that|the|their|there|this|to|was|we|were|what|when|where|which|who|whom|whose|why|will|with|would"
 )
 MOST_TERMS = 24
+ENOUGH_ENTRIES = 1000
 
 _SQLITE = """
     SELECT e.id, e.holder, e.record, e.context, e.text, -bm25(search_index, 0.5, 1.0) AS score
     FROM search_index JOIN search_entries e ON e.id = search_index.rowid
     WHERE search_index MATCH :terms AND e.scope = 'shared' AND (e.record IS NULL) = :facts
+        AND +search_index.rowid IN (SELECT rowid FROM search_index(:rare))
     ORDER BY score DESC, e.id LIMIT :most
 """
 # PostgreSQL's rank does not know that a rare word says more than a common one, so each term is weighed as in BM25.
@@ -47,5 +49,17 @@ def matching(connection: sa.Connection, terms: Sequence[str], *, facts: bool, li
     """The entries of facts, or of passages, that hold any of the terms, best first."""
     if connection.dialect.name == "postgresql":
         return connection.execute(sa.text(_POSTGRES), {"terms": list(terms), "facts": facts, "most": limit}).all()
-    given = {"terms": " OR ".join(f'"{term}"' for term in terms), "facts": facts, "most": limit}
-    return connection.execute(sa.text(_SQLITE), given).all()
+    quoted = [f'"{term}"' for term in terms]
+    given = {"terms": " OR ".join(quoted), "rare": " OR ".join(_rarest(connection, quoted))}
+    return connection.execute(sa.text(_SQLITE), given | {"facts": facts, "most": limit}).all()
+
+
+def _rarest(connection: sa.Connection, terms: Sequence[str]) -> list[str]:
+    """Scoring is slow. Once the rarer terms find enough entries, the others add to a score and find no more."""
+    count = sa.text("SELECT count(*) FROM search_index(:term)")
+    chosen, found = [], 0
+    for entries, term in sorted((connection.scalar(count, {"term": term}), term) for term in terms):
+        if found < ENOUGH_ENTRIES:
+            chosen.append(term)
+            found += entries
+    return chosen
