@@ -1,9 +1,10 @@
-"""Search: facts first, then passages."""
+"""Search: facts first, then passages. Only the search itself is embedded, so a running process answers at once."""
 
+import math
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, Literal
 
 import sqlalchemy as sa
@@ -11,19 +12,22 @@ import sqlalchemy as sa
 from nightwiki.home import Home
 from nightwiki.ledger.facts import load_facts
 from nightwiki.ledger.fulltext import matching, search_terms
-from nightwiki.ledger.schema import claims, vectors
-from nightwiki.ledger.statements import select_in
+from nightwiki.ledger.statements import batches
 from nightwiki.ledger.versions import load_latest
 from nightwiki.model.claim import MAX_QUOTE, Citation
 from nightwiki.model.fact import Fact
 from nightwiki.model.record import Record
+from nightwiki.queries.meanings import near_facts, stored_vectors
 from nightwiki.queries.shapes import Json, citation_json
-from nightwiki.reading.embedding import Vectors, embedder
-from nightwiki.reconciling.neighbours import SCALE, unpack
+from nightwiki.reading.embedding import embedder
 
 CANDIDATES = 60
+SPARE = 15
+"""Facts loaded beyond the limit, since some turn out to be withdrawn or open work."""
 CLOSE = 0.45
 """A fact this near in meaning is a result though it shares no word with the search."""
+IN_CONTEXT = 0.6
+"""What a word counts for where it is only in a title, heading or channel."""
 _CLAUSE = re.compile(r"(?:[^\n.!?]|[.!?](?=\S))+[.!?]*")
 
 
@@ -35,6 +39,21 @@ class Result:
     fact: Fact | None = None
 
 
+class _Words:
+    """The words of a search, each weighed by how few of the candidates hold it."""
+
+    def __init__(self, terms: Sequence[str], entries: Sequence[Any]) -> None:
+        texts = [f"{entry.context} {entry.text}".casefold() for entry in entries]
+        stems = [term[: max(4, len(term) - 3)] for term in terms]
+        weights = {stem: math.log(2 + len(texts) / (1 + sum(stem in text for text in texts))) for stem in stems}
+        self._shares = {stem: weight / sum(weights.values()) for stem, weight in weights.items()}
+
+    def covered(self, text: str, context: str = "") -> float:
+        """From 0 to 1."""
+        text, context = text.casefold(), context.casefold()
+        return sum(share * (stem in text or IN_CONTEXT * (stem in context)) for stem, share in self._shares.items())
+
+
 def search(home: Home, text: str, limit: int = 10) -> list[Result]:
     terms = search_terms(text)
     if not terms:
@@ -43,41 +62,17 @@ def search(home: Home, text: str, limit: int = 10) -> list[Result]:
     with home.ledger.read() as connection:
         worded = matching(connection, terms, facts=True, limit=most)
         entries = matching(connection, terms, facts=False, limit=most)
-        stored = connection.execute(sa.select(vectors.c.claim, vectors.c.vector).where(~vectors.c.gone)).all()
-        if not (worded or entries or stored):
-            return []
-        model = embedder(home.embeddings)
-        wanted = model.embed([text])[0]
-        near = _near_facts(connection, stored, wanted, most)
-        facts = load_facts(connection, {*near, *(entry.holder for entry in worded)})
-        records = load_latest(connection, {entry.record for entry in entries})
-
-    standing = [fact for fact in facts.values() if fact.status != "withdrawn"]
-    said = model.embed([f"{fact.subject}: {fact.statement}" for fact in standing]) @ wanted
-    words = _relative({entry.holder: entry.score for entry in worded})
-    scored = [
-        (0.7 * meaning + 0.3 * words.get(fact.id, 0) - 0.1 * bool(fact.work), meaning, fact)
-        for fact, cosine in zip(standing, said.tolist(), strict=True)
-        for meaning in [max(cosine, near.get(fact.id, 0))]
-    ]
-    scored.sort(key=lambda row: (-row[0], row[2].id))
-    # Facts come first, so weak ones must not crowd out the passage that has the answer.
-    bar = max(0.35, 0.75 * scored[0][0]) if scored else 0
-    chosen = [fact for score, meaning, fact in scored if score >= bar and (fact.id in words or meaning >= CLOSE)]
-    results = [Result("fact", fact.statement, fact.citations, fact) for fact in chosen[: limit - limit // 3]]
-
-    found = [(entry, _best_clause(entry.text, terms)) for entry in entries if entry.record in records]
-    cosines = model.embed([f"{entry.context}: {clause}" for entry, clause in found]) @ wanted
-    words = _relative({entry.id: entry.score for entry in entries})
-    shown = [citation for result in results for citation in result.citations]
-    ranked = sorted(
-        zip(found, cosines.tolist(), strict=True), key=lambda row: -(0.7 * row[1] + 0.3 * words[row[0][0].id])
-    )
-    for (entry, clause), _ in ranked:
-        if not any(c.record == entry.record and (c.quote in clause or clause in c.quote) for c in shown):
-            results.append(Result("passage", clause, (_cite(records[entry.record], clause),)))
-    spare = [Result("fact", fact.statement, fact.citations, fact) for fact in chosen[limit - limit // 3 :]]
-    return sorted((results + spare)[:limit], key=lambda result: result.kind != "fact")
+        words, ranks = _Words(terms, entries), _relative({entry.id: entry.score for entry in worded})
+        by_words = {entry.holder: (ranks[entry.id] + words.covered(entry.text, entry.context)) / 2 for entry in worded}
+        by_meaning: dict[str, float] = {}
+        if (pool := stored_vectors(connection)).ids:
+            by_meaning = near_facts(connection, pool, embedder(home.embeddings).embed([text])[0], most, by_words)
+        facts = _facts(connection, by_words, by_meaning, limit)
+        # Facts come first, so they must leave room for the passage that has the answer.
+        shown = facts[: max(1, limit // 2)]
+        passages = list(islice(_passages(connection, entries, words, shown), limit - len(shown)))
+    facts = facts[: limit - len(passages)]
+    return facts + [passage for passage in passages if not _repeats(passage.citations[0].record, passage.text, facts)]
 
 
 def result_json(result: Result) -> Json:
@@ -85,14 +80,44 @@ def result_json(result: Result) -> Json:
     return {"kind": result.kind, "text": result.text, **about, "citations": list(map(citation_json, result.citations))}
 
 
-def _near_facts(connection: sa.Connection, stored: Sequence[Any], wanted: Vectors, most: int) -> dict[str, float]:
-    cosines = unpack([vector for _, vector in stored]) @ wanted / SCALE
-    best = {stored[row][0]: float(cosines[row]) for row in cosines.argsort()[-most:].tolist()}
-    near: dict[str, float] = defaultdict(float)
-    query = sa.select(claims.c.id, claims.c.fact).where(claims.c.fact.is_not(None))
-    for claim, fact in select_in(connection, query, claims.c.id, best):
-        near[fact] = max(near[fact], best[claim])
-    return near
+def _facts(
+    connection: sa.Connection, by_words: Mapping[str, float], by_meaning: Mapping[str, float], limit: int
+) -> list[Result]:
+    """Best first, without those that are far behind the best."""
+    scores = {name: (by_meaning.get(name, 0) + by_words.get(name, 0)) / 2 for name in {*by_words, *by_meaning}}
+    likely = sorted(scores, key=lambda name: (-scores[name], name))[: limit + SPARE]
+    scored = []
+    for name, fact in load_facts(connection, likely).items():
+        score = scores[name] - 0.1 * bool(fact.work)
+        if fact.status != "withdrawn" and (score >= 0.35 or by_meaning.get(name, 0) >= CLOSE):
+            scored.append((score, fact))
+    scored.sort(key=lambda row: (-row[0], row[1].id))
+    bar = 0.75 * scored[0][0] if scored else 0
+    return [Result("fact", fact.statement, fact.citations, fact) for score, fact in scored if score >= bar]
+
+
+def _passages(
+    connection: sa.Connection, entries: Sequence[Any], words: _Words, shown: Sequence[Result]
+) -> Iterator[Result]:
+    """Best first. Records can be large, so they are loaded only as their turn comes."""
+    ranks = _relative({entry.id: entry.score for entry in entries})
+    scored = []
+    for entry in entries:
+        clause = max(_clauses(entry.text), key=words.covered)
+        # A title or a question has the words of a search, and seldom its answer.
+        handicap = 0.4 if entry.context.endswith(f" > {clause}") else 0.2 if clause.endswith("?") else 0
+        if not _repeats(entry.record, clause, shown):
+            score = (ranks[entry.id] + words.covered(clause, entry.context)) / 2 - handicap
+            scored.append((score, entry.record, clause))
+    for batch in batches(sorted(scored, key=lambda row: -row[0]), 10):
+        records = load_latest(connection, {key for _, key, _ in batch})
+        for _, key, clause in batch:
+            if key in records:
+                yield Result("passage", clause, (_cite(records[key], clause),))
+
+
+def _repeats(record: str, clause: str, facts: Sequence[Result]) -> bool:
+    return any(c.record == record and (c.quote in clause or clause in c.quote) for f in facts for c in f.citations)
 
 
 def _relative(scores: dict[Any, float]) -> dict[Any, float]:
@@ -100,10 +125,10 @@ def _relative(scores: dict[Any, float]) -> dict[Any, float]:
     return {name: score / top for name, score in scores.items()}
 
 
-def _best_clause(text: str, terms: Sequence[str]) -> str:
-    stems = [term[: max(4, len(term) - 3)] for term in terms]
-    clauses: list[str] = [clause.strip()[:MAX_QUOTE] for clause in _CLAUSE.findall(text)] if len(text) > 200 else []
-    return max(clauses or [text.strip()[:MAX_QUOTE]], key=lambda c: sum(stem in c.casefold() for stem in stems))
+def _clauses(text: str) -> list[str]:
+    """A short line stays whole."""
+    pieces = _CLAUSE.findall(text) if len(text) > 200 or "\n" in text else []
+    return [piece.strip()[:MAX_QUOTE] for piece in pieces if piece.strip()] or [text.strip()[:MAX_QUOTE]]
 
 
 def _cite(record: Record, quote: str) -> Citation:

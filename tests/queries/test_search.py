@@ -31,3 +31,15 @@ def test_text_that_is_no_fact_is_found_until_it_is_deleted(home):
 @pytest.mark.parametrize("text", ['"', "zzz* OR NOT(", "'; DROP TABLE zzz; --", "", "context:zzz"])
 def test_what_is_typed_is_never_query_syntax(home, text):
     assert found(home, text) == []
+
+
+def test_a_running_process_finds_by_meaning_what_came_after_its_last_search(home):
+    assert found(home, "automobile colour") == []
+    run_night(home, [record("c", "Car / color is red", 30)])
+    assert found(home, "automobile colour") == [("fact", "Car / color is red")]
+
+
+def test_a_rare_word_is_found_beside_one_that_is_everywhere(home, monkeypatch):
+    monkeypatch.setattr("nightwiki.ledger.fulltext.ENOUGH_ENTRIES", 1)
+    passages = [quote for kind, quote in found(home, "kiln gauntlets") if kind == "passage"]
+    assert passages == ["Wear gauntlets near the door."]
