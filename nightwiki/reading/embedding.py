@@ -1,9 +1,11 @@
 """Sentence embeddings, on the CPU."""
 
 import os
+import threading
+from collections import OrderedDict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -26,20 +28,26 @@ class Embedder:
 
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder
-        self._known: dict[str, Vectors] = {}
+        self._known: OrderedDict[str, Vectors] = OrderedDict()
+        self._guard = threading.Lock()
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        """One row of length 1 for each text."""
-        if len(self._known) > REMEMBERED:
-            self._known.clear()
-        if fresh := [text for text in dict.fromkeys(texts) if text not in self._known]:
-            tokenizer, session = self._model
-            tokens = [tokenizer.encode(text[: MOST_TOKENS * 12]).ids for text in fresh]
+        """One row of length 1 for each text. Threads may call this at once."""
+        with self._guard:
+            found = {text: self._known.pop(text) for text in dict.fromkeys(texts) if text in self._known}
+            self._known.update(found)
+            fresh = [text for text in dict.fromkeys(texts) if text not in found]
+            run = partial(_run, *self._model) if fresh else None
+        if run:
             # One text a run: the quantised model scales by its whole batch, so a text's vector, and with it
             # the facts, would depend on what else arrived that night.
-            with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
-                self._known.update(zip(fresh, pool.map(lambda ids: _run(session, ids), tokens), strict=True))
-        return np.array([self._known[text] for text in texts], dtype=np.float32).reshape(len(texts), WIDTH)
+            made = dict(zip(fresh, (_workers().map if len(fresh) > 1 else map)(run, fresh), strict=True))
+            found |= made
+            with self._guard:
+                self._known.update(made)
+                while len(self._known) > REMEMBERED:
+                    self._known.popitem(last=False)
+        return np.array([found[text] for text in texts], dtype=np.float32).reshape(len(texts), WIDTH)
 
     @cached_property
     def _model(self) -> tuple[Any, Any]:
@@ -74,8 +82,17 @@ def embedder(folder: Path | None = None) -> Embedder:
     return Embedder(folder)
 
 
-def _run(session: Any, ids: Sequence[int]) -> Vectors:
-    tokens = np.array([ids], dtype=np.int64)
+@cache
+def _workers() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(min(os.cpu_count() or 1, 8), "embedding")
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_workers.cache_clear)  # threads do not survive a fork
+
+
+def _run(tokenizer: Any, session: Any, text: str) -> Vectors:
+    tokens = np.array([tokenizer.encode(text[: MOST_TOKENS * 12]).ids], dtype=np.int64)
     feed = {"input_ids": tokens, "attention_mask": np.ones_like(tokens), "token_type_ids": np.zeros_like(tokens)}
     mean: Vectors = session.run(None, feed)[0][0].mean(axis=0)
     mean /= np.linalg.norm(mean)
