@@ -1,7 +1,7 @@
 """Linking each touched claim to the neighbours that answer its question."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import sqlalchemy as sa
@@ -21,14 +21,16 @@ CLAIMS_AT_ONCE = 2000
 
 def group_claims(ledger: Ledger, reader: Reader, outcome: Outcome) -> None:
     with ledger.read() as connection:
-        work = {item.key: item for step in ("group", "place") for item in waiting(connection, step)}
-        pools = {pool for (pool,) in select_in(connection, sa.select(vectors.c.pool), vectors.c.claim, work)}
-    due: list[tuple[Pool, list[Waiting]]] = []
-    for name in sorted(pools):
+        moving = {item.key: item for item in waiting(connection, "place")}
+        keys = {*moving, *(item.key for item in waiting(connection, "group"))}
+        names = {pool for (pool,) in select_in(connection, sa.select(vectors.c.pool), vectors.c.claim, keys)}
+    pools = []
+    for name in sorted(names):
         with ledger.write() as connection:
-            pool = _place(connection, name)
-            mine = [item for item in waiting(connection, "group") if item.key in pool.rows]
-        due.append((pool, [item for item in mine if item.failures < MOST_FAILURES]))
+            pools.append(_place(connection, name, moving))
+    with ledger.read() as connection:
+        ungrouped = [item for item in waiting(connection, "group") if item.failures < MOST_FAILURES]
+    due = [(pool, [item for item in ungrouped if item.key in pool.rows]) for pool in pools]
     done, total = 0, sum(len(items) for _, items in due)
     for pool, items in due:
         for batch in batches(items, CLAIMS_AT_ONCE):
@@ -37,12 +39,11 @@ def group_claims(ledger: Ledger, reader: Reader, outcome: Outcome) -> None:
             report_progress("Grouping", done, total)
 
 
-def _place(connection: sa.Connection, name: str) -> Pool:
+def _place(connection: sa.Connection, name: str, work: Mapping[str, Waiting]) -> Pool:
     """A claim that came, went or changed touches exactly those whose neighbourhoods it enters or leaves."""
     rows = sorted(connection.execute(vectors.select().where(vectors.c.pool == name)), key=lambda row: str(row.claim))
     present = [row for row in rows if not row.gone]
     pool = Pool([row.claim for row in present], [row.vector for row in present])
-    work = {item.key: item for item in waiting(connection, "place")}
     moved = [row for row in rows if row.claim in work]
     touched = {row.claim: work[row.claim] for row in moved if not row.gone}
     if len(touched) < len(present):

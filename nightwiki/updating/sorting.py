@@ -99,16 +99,37 @@ def _enrol(connection: sa.Connection, keys: list[str], versions: dict[str, list[
     stored = {(name, email, key) for name, email, key in select_in(connection, table.select(), table.c.record, keys)}
     if seen == stored:
         return
-    before = set(load_roster(connection, settings).people)
+    # Only a person's first or last record can change the roster.
+    same = seen >= stored and all(_is_enrolled(connection, *person) for person in {row[:2] for row in seen - stored})
+    before = set() if same else set(load_roster(connection, settings).people)
     delete_in(connection, table.c.record, {key for _, _, key in stored - seen})
     insert_missing(connection, table, [{"name": name, "email": email, "record": key} for name, email, key in seen])
-    if moved := before ^ set(load_roster(connection, settings).people):
-        names = Roster((alias, "") for person in moved for alias in person.aliases)
-        read = schema.versions.c.record.in_(sa.select(schema.search_entries.c.record))
-        query = sa.select(schema.versions.c.record, schema.versions.c.content).where(read)
-        rows = connection.execute(query.execution_options(yield_per=5000))
-        naming = {key for key, content in rows if names.named_in(_ESCAPED_SPACE.sub(" ", content))}
+    if not same and (moved := before ^ set(load_roster(connection, settings).people)):
+        naming = _naming(connection, {alias for person in moved for alias in person.aliases})
         enqueue(connection, "record", (Waiting(key, "reader") for key in sorted(naming)))
+
+
+def _is_enrolled(connection: sa.Connection, name: str, email: str) -> bool:
+    table = schema.authors
+    return bool(connection.scalar(sa.select(sa.exists().where(table.c.name == name, table.c.email == email))))
+
+
+def _naming(connection: sa.Connection, aliases: set[str]) -> set[str]:
+    """The records that have been read and hold any of these names, in any version."""
+    if not aliases or connection.scalar(sa.select(schema.search_entries.c.id).limit(1)) is None:
+        return set()
+    table, names = schema.versions, Roster((alias, "") for alias in aliases)
+    # Cutting all history into words is slow. Plain text that lacks the letters of a name cannot hold it.
+    letters = re.compile("|".join({re.escape(alias.split()[0]) for p in names.people for alias in p.aliases}))
+    rows = connection.execute(sa.select(table.c.record, table.c.content).execution_options(yield_per=5000))
+    found = {
+        key
+        for key, content in rows
+        if (not content.isascii() or letters.search(content.lower()))
+        and names.named_in(_ESCAPED_SPACE.sub(" ", content))
+    }
+    column = schema.search_entries.c.record
+    return {key for (key,) in select_in(connection, sa.select(column).distinct(), column, found)}
 
 
 def _people(version: Record) -> Iterator[tuple[str, str]]:
