@@ -1,0 +1,120 @@
+"""Measure nightwiki through its command line, on a seeded workspace. docs/performance.md gives the method."""
+
+import argparse
+import json
+import shutil
+import subprocess
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from benchmarks.speed.copies import multiply
+from benchmarks.speed.extremes import EXTREMES
+from benchmarks.speed.measuring import import_records, median, night_after, nightwiki, python, ratio, report
+from benchmarks.speed.workspace import RECORDS_A_DAY, Workspace
+
+QUESTIONS = 200
+
+
+def probe(name, *words):
+    timing = python("-m", "benchmarks.speed.probes", name, *words)
+    return timing, json.loads(timing.output)
+
+
+def first_night(home, records, sample):
+    nightwiki(home, "init")
+    stored = import_records(home, records)
+    report("import", stored, f"{len(records) / stored.wall:,.0f} records/s")
+    timing, found = probe("embedding", home, sample or 10**9)
+    alone = replace(timing, wall=found["wall"], cpu=found["cpu"])
+    report("embedding alone", alone, f"{found['sentences']:,} sentences, timed on {found['sample']:,}")
+    night = nightwiki(home, "run", "--night", night_after(records))
+    return report("first night", night, ratio(night, alone, "embedding"))
+
+
+def later_night(home, records):
+    import_records(home, records)
+    night = nightwiki(home, "run", "--night", night_after(records))
+    pages = "{rendered:,} of {files:,} files rendered".format(**probe("rendered", home)[1])
+    return report(f"night of {len(records):,} records", night, pages)
+
+
+def quiet_night(home, night):
+    def head():
+        return subprocess.check_output(["git", "-C", home / "wiki", "rev-parse", "HEAD"])
+
+    before = head()
+    models = probe("loaded_by_a_night", home, night)[1]
+    empty = report("empty Dagster job", median(lambda: probe("empty_job")[0]))
+    quiet = median(lambda: nightwiki(home, "run", "--night", night))
+    found = f"models loaded: {models or 'none'}, commit: {'none' if head() == before else 'YES'}"
+    report("quiet night", quiet, f"{ratio(quiet, empty, 'empty job')}, {found}")
+
+
+def reading(home, questions):
+    imports = report("import sqlalchemy, pydantic", median(lambda: python("-c", "import sqlalchemy, pydantic")))
+    count = len(json.loads(nightwiki(home, "conflicts", "--json").output))
+    for words in (["conflicts"], ["conflicts", "--json"], ["why", "F1"], ["run", "--help"]):
+        timing = median(lambda words=words: nightwiki(home, *words))
+        listed = f", {count:,} open" if words[0] == "conflicts" else ""
+        report(" ".join(words), timing, ratio(timing, imports, "imports") + listed)
+    timing = median(lambda: python("-m", "interfaces.cli", "--help"))
+    report("--help", timing, ratio(timing, imports, "imports"))
+    report(f"{len(questions) - 1} searches", *probe("searching", home, *questions))
+
+
+def measure_sizes(folder, options):
+    firsts, laters = {}, {}
+    for size in options.sizes:
+        print(f"{size:,} records", flush=True)
+        workspace, home = Workspace(options.seed), folder / f"home-{size}"
+        history = workspace.take(size)
+        firsts[size] = first_night(home, history, options.sample)
+        homes = {f"{size:,}": home}
+        if options.copies and size == options.sizes[-1]:
+            homes[f"{size:,} × {options.copies} copies"] = large = shutil.copytree(home, folder / "copies")
+            multiply(large / "ledger.db", workspace, options.copies)
+            nightwiki(large, "run", "--night", night_after(history))
+        records = workspace.take(RECORDS_A_DAY)
+        questions = [workspace.question() for _ in range(QUESTIONS + 1)]
+        for name, each in homes.items():
+            print(f"With a history of {name} (ledger: {(each / 'ledger.db').stat().st_size >> 20} MB)", flush=True)
+            laters[name] = later_night(each, records)
+            quiet_night(each, night_after(records))
+            reading(each, questions)
+    for label, timings in (("First night", firsts), ("Later night", laters)):
+        for name in list(timings)[1:]:
+            least = next(iter(timings))
+            print(f"{label} on {name}: {ratio(timings[name], timings[least], f'that on {least}')}")
+
+
+def measure_extremes(folder, options):
+    for name, make in EXTREMES.items():
+        for share in options.extremes:
+            print(f"A {name}, at {share:.0%} of that size", flush=True)
+            home = folder / f"{make.__name__}-{round(share * 1000)}"
+            nightwiki(home, "init")
+            for label, records in zip(("first night", "one more"), make(options.seed, share), strict=True):
+                import_records(home, records)
+                report(label, nightwiki(home, "run", "--night", night_after(records)))
+
+
+def main():
+    parser = argparse.ArgumentParser("python -m benchmarks.speed", description=__doc__)
+    parser.add_argument("--sizes", type=int, nargs="*", default=[20_000, 200_000], help="records of history")
+    parser.add_argument("--copies", type=int, help="also measure on this many copies of the last size's ledger")
+    parser.add_argument("--extremes", type=float, nargs="*", default=[0.25, 1], help="shares of their full size")
+    parser.add_argument("--sample", type=int, help="time the embedding of only this many sentences, and scale it")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--keep", type=Path, help="a new folder in which to leave the homes")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        if options.keep:
+            options.keep.mkdir(parents=True)
+        folder = (options.keep or Path(scratch)).resolve()
+        measure_sizes(folder, options)
+        measure_extremes(folder, options)
+
+
+if __name__ == "__main__":
+    main()
