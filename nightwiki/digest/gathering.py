@@ -28,6 +28,7 @@ from nightwiki.ledger.sources import SourceState, load_source
 from nightwiki.ledger.statements import batches, select_in
 from nightwiki.ledger.versions import load_latest, load_versions
 from nightwiki.ledger.work import MOST_FAILURES
+from nightwiki.model.correction import SOURCE as CORRECTIONS
 from nightwiki.model.fact import Conflict, Fact
 from nightwiki.model.record import SHARED
 from nightwiki.model.tickets import is_closed
@@ -173,5 +174,6 @@ def _waiting(connection: sa.Connection) -> tuple[int, int]:
 
 def _read(connection: sa.Connection, sources: list[SourceState], since: datetime) -> dict[str, int]:
     query = sa.select(_records.c.source, sa.func.count()).where(_LIVE, _records.c.at >= since)
+    query = query.where(_records.c.source != CORRECTIONS)
     counts = {source: count for source, count in connection.execute(query.group_by(_records.c.source))}
     return {source.name: 0 for source in sources} | counts
