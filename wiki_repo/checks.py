@@ -21,6 +21,8 @@ _REFERENCE = re.compile(r"\[\^(\w+)\]")
 _LINK = re.compile(r"\]\(([^)]*)\)|\[\[([^|\]]*)")
 _ESCAPE = re.compile(r"\\.")
 _WEB = ("http://", "https://")
+_HEAD = 12
+MANY_QUOTES = 200
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -76,9 +78,20 @@ def _quotes(key: str, bodies: list[str], quotes: list[_Quoted]) -> Iterator[Faul
     unfound = {quoted.text for quoted in quotes}
     for body in reversed(bodies):
         words = wording(body) if unfound else ""
+        if len(unfound) > MANY_QUOTES:
+            unfound -= _at_word_starts(unfound, words)
         unfound = {text for text in unfound if text not in words}
     detail = f"a quote is not in its record, {key}" if bodies else f"a quote's record, {key}, is not in the ledger"
     return (Fault(quoted.path, quoted.line, "quote", detail) for quoted in quotes if quoted.text in unfound)
+
+
+def _at_word_starts(texts: set[str], words: str) -> set[str]:
+    """One pass finds most quotes of a large page, where seeking each in turn would take a pass for each."""
+    lengths: dict[str, set[int]] = defaultdict(set)
+    for text in texts:
+        lengths[text[:_HEAD]].add(len(text))
+    starts = (found.start() for found in re.finditer(r"\S+", words))
+    return texts.intersection(words[at : at + n] for at in starts for n in lengths.get(words[at : at + _HEAD], ()))
 
 
 def _links(path: str, lines: list[tuple[int, str]], exists: Callable[[str], bool]) -> Iterator[Fault]:
