@@ -1,5 +1,6 @@
 """The commands, and how errors become messages and exit statuses."""
 
+import gc
 import io
 import logging
 import os
@@ -65,6 +66,7 @@ def _program(
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # batches of records hold no cycles, and looking for some every 700 objects is slow
     logging.getLogger().addHandler(logging.NullHandler())  # what libraries log is not meant for our users
     if not sys.warnoptions:
         warnings.simplefilter("ignore")
