@@ -103,7 +103,8 @@ def _read_numeric(match: re.Match[str], scan: Scan) -> Iterator[Found]:
         and not (year and (len(year) == 4 or match["mark"] == "-"))
     ):
         return
-    if not (year or match["weekday"] or match["trailing"] or scan.expected or _is_no_fraction(match, scan)):
+    vouched = year or match["weekday"] or match["trailing"] or scan.expected or match["mark"] == "."
+    if not (vouched or _is_no_fraction(match, scan)):
         return
     orders = {"mdy": (first, second), "dmy": (second, first)}
     readings = {order: existing((y, *pair) for y in _years(year, scan)) for order, pair in orders.items()}
@@ -231,7 +232,7 @@ RULES = (
         {DIGIT},
         rf"{_LEAD}(?P<first>\d\d?)(?P<mark>[-/.])(?P<second>\d\d?)(?:(?P=mark)(?P<year>{_YEAR}|\d\d))?{END}{_TRAIL}",
         _read_numeric,
-        needs=r"[0-9](?:/|[-.][0-9]+[-.])[0-9]",
+        needs=r"[0-9](?:/|[-.][0-9]+[-.])[0-9]|[0-9]{2}\.[0-9]{2}\.",
     ),
     Rule(
         {"st", "nd", "rd", "th", "week", *ORDINALS, *WEEKDAYS},

@@ -132,7 +132,8 @@ RULES = (
     ),
     Rule(
         _SINGLE,
-        rf"(?:(?P<half>half an?|a half)|(?P<quarter>(?:a )?quarter of an?)|an?(?: full| whole)?|one (?:full|whole)) (?P<unit>(?:business |working )day|{any_of(_SINGLE)})"
+        rf"(?:(?P<half>half an?|a half)|(?P<quarter>(?:a )?quarter of an?)|an?(?: full| whole)?|one (?:full|whole)) "
+        rf"(?P<unit>(?:business |working )day|{any_of(_SINGLE)})"
         r"(?P<more> and a half)?\b",
         _read_one,
     ),

@@ -134,7 +134,8 @@ RULES = (
         {*_UNITS, *(unit + "s" for unit in _UNITS)},
         rf"(?P<in>in )?(?P<count>\d{{1,3}}|a|{any_of(CARDINALS)}) "
         rf"(?P<length>(?P<unit>(?:business |working )day|{any_of(_UNITS)})s?)"
-        rf"(?:(?: from|(?:(?<=a week)|(?<=a fortnight))(?: on)?) (?P<origin>now|today|tomorrow|{WEEKDAY_NAME})|(?P<ago> ago))?\b",
+        rf"(?:(?: from|(?:(?<=a week)|(?<=a fortnight))(?: on)?) "
+        rf"(?P<origin>now|today|tomorrow|{WEEKDAY_NAME})|(?P<ago> ago))?\b",
         _read_offset,
     ),
     Rule(

@@ -96,7 +96,8 @@ RULES = (
     Rule({"am", "pm", "clock", "oclock", "eastern", "pacific"}, rf"(?P<hour>{any_of(_HOURS)}){_REST}", _read),
     Rule(
         {"half", "quarter"},
-        rf"(?:a )?(?P<lead>{any_of(_SPOKEN)}) (?P<hour>1[0-2]|[1-9]|{any_of(_HOURS)})(?: ?(?P<half>{_HALF}))?{_IN_ZONE}{END}",
+        rf"(?:a )?(?P<lead>{any_of(_SPOKEN)}) (?P<hour>1[0-2]|[1-9]|{any_of(_HOURS)})"
+        rf"(?: ?(?P<half>{_HALF}))?{_IN_ZONE}{END}",
         _read_spoken,
     ),
     Rule({"noon", "midday", "midnight"}, rf"(?:12 ?)?(?P<name>noon|midday|midnight){_IN_ZONE}{END}", _read_named),

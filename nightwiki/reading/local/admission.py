@@ -21,10 +21,10 @@ IN_SUPPORT = 0.2
 """How sure, for it to count beside another claim."""
 
 _PRIVATE = cue(
-    r"""(?:off|out|is|am|i'm|called in|feeling|been) (?:sick|ill|unwell)|on (?:\w+ )?leave|pregnant|bereavement|migraine
-    |(?:my|his|her|\w+'s) (?:salary|pay|raise|bonus|surgery|therapy|therapist|diagnosis|doctor|dentist|medication
-    |funeral|divorce|performance review)|(?:is|am|i'm|be) (?:ooo|on (?:pto|holiday|vacation))|(?:on|onto) a pip
-    |burn(?:ed|t) out"""
+    r"""(?:off|out|is|am|i'm|called in|feeling|been) (?:sick|ill|unwell)|on (?:\w+ )?leave|pregnant|bereavement
+    |migraine|(?:my|his|her|\w+'s) (?:salary|pay|raise|bonus|surgery|therapy|therapist|diagnosis|doctor|dentist
+    |medication|funeral|divorce|performance review)|(?:is|am|i'm|be) (?:ooo|on (?:pto|holiday|vacation))|(?:on
+    |onto) a pip|burn(?:ed|t) out"""
 )
 _SET_ASIDE = cue(
     r"""rejected|considered|alternatives?|options?(?!.*chosen)|open questions?|examples?|ideas?|previous
@@ -33,23 +33,25 @@ _SET_ASIDE = cue(
 )
 _AGENDA = cue("agenda")
 _HEDGE = cue(
-    r"""maybe|perhaps|probably|might|possibly|likely|i (?:think|guess|believe|suspect)|iirc|afaik|not sure|suppose|seems?
-    |for example|e\.g|for instance|imagine|hopefully|tbc|tbd"""
+    r"""maybe|perhaps|probably|might|possibly|likely|i (?:think|guess|believe|suspect)|iirc|afaik|not sure|suppose
+    |seems?|for example|e\.g|for instance|imagine|hopefully|tbc|tbd"""
 )
 _PROPOSING = cue(
     r"""propos\w+|suggest|how about|what about|what if|(?:should|shall|could|can|might) we|we (?:could|should)
-    |i want to|i'd like|let's"""
+    |i want to|i'd like"""
 )
+_MOVED = cue(r"(?:proposed|suggested|moved that)(?!.*(?:agreed|carried|approved|accepted))")
 _MEASURED = cue(
     r"""so far|to date|on average|an average|averag\w+|last (?:week|month|night|year|quarter)|yesterday|this morning
     |spent|took|measured|came (?:in|to)|stands? at|peaked|remaining|left in"""
 )
 _BINDING = cue(
-    r"""must|shall|may|required?|requires|needs?|allowed|up to|at (?:least|most)|within|more than|per|every|each|only
-    |notice|stays?|remains?|window|timeout|interval|rate"""
+    r"""must|shall|may|required?|requires|needs?|allowed|up to|at (?:least|most)|within|more than|per|every|each
+    |only|notice|stays?|remains?|window|timeout|interval|rate"""
 )
 _LIMITING = cue(r"must|up to|at (?:least|most)|more than|per")
 _ASKS_ANOTHER = cue(r"(?:can|could|would|will|do|did|have|are) (?:you|any\w+|some\w+)")
+_SUPPOSING = re.compile(r"^If |\b(?:would|could)\b|~\d")
 _IN_PASSING = cue(r"if|would|could|my|i|i'm|i've|here|about|around|roughly")
 
 
@@ -65,9 +67,11 @@ def is_proposal(sentence: Sentence) -> bool:
     if _ASKS_ANOTHER.search(sentence.text):
         return False
     chance = sentence.chance("proposal")
+    if sentence.part.kind == "message" and "let's" in sentence.text.casefold():
+        return sentence.chance("decision", "change") < 0.6
     if sentence.part.kind == "message" and (_PROPOSING.search(sentence.text) or sentence.asks):
         return chance > 0.2 or (sentence.asks and chance + sentence.chance("change") > 0.2)
-    return chance > 0.6
+    return chance > 0.6 or (sentence.where == "minutes" and bool(_MOVED.search(sentence.text)))
 
 
 def set_aside(passage: Passage, sentence: Sentence) -> Refusal | None:
@@ -126,6 +130,8 @@ def _lasts(sentence: Sentence, answer: Answer) -> bool:
         return sentence.where == "page"
     ruled = any(map(kin, content_words(clause))) or bool(_BINDING.search(clause))
     if sentence.where == "page":
+        if not ruled and _SUPPOSING.search(clause):
+            return False
         return ruled or value.type != "number" or bool(dimension(value) or sentence.segment.label)
     if _IN_PASSING.search(clause) or re.search(r"~\d", clause):
         return False

@@ -30,6 +30,7 @@ _PER = cue(r"(?:per|for (?:every|each)|in the (?:first|last|past)|over the (?:la
 _SINCE = cue(r"(?:as of|as from|effective(?: from)?|since|with effect from|updated|dated) \Z")
 _WEEKDAY = re.compile(r"(?:this |next )?(?:[a-z]+day|mon|tues?|wed|thu(?:rs)?|fri|sat|sun|tomorrow)", re.IGNORECASE)
 _ATTRIBUTIVE = re.compile(r"\w+-[a-z]", re.IGNORECASE)
+_PLANNED = cue(r"(?:to|until|be on|is on|is now) \Z")
 _HAS_DIGIT = re.compile(r"\d")
 _SLASHED = re.compile(r"\b(\d\d?)/(\d\d?)/\d\d")
 _NOW = cue(r"today|tonight|yesterday|last \w+|.* ago")
@@ -53,7 +54,7 @@ def find_figures(segment: Segment, clock: Clock, *, timeless: bool = False) -> l
     """In a `timeless` text, such as a handbook, "on Monday" means any Monday."""
     text = segment.words
     found = [each for each in find_values(text, clock) if each.start >= segment.body]
-    found = _with_ranges(text, found)
+    found = [_looking_ahead(text, each, clock) for each in _with_ranges(text, found)]
     if timeless:
         found = [
             each for each in found if each.value.type != "date" or not _WEEKDAY.fullmatch(text, each.start, each.end)
@@ -91,6 +92,15 @@ def date_order_in(text: str) -> Literal["dmy", "mdy"] | None:
 
 def _span(found: Found) -> Span:
     return found.start, found.end
+
+
+def _looking_ahead(text: str, found: Found, clock: Clock) -> Found:
+    """In "back to the 8th", said on the 12th, next month's is meant."""
+    today = clock.now.date().isoformat()
+    if found.value.type != "date" or found.value.key >= today or not _PLANNED.search(text, 0, found.start):
+        return found
+    coming = next((value for value in found.others if value.type == "date" and value.key >= today), None)
+    return Found(found.start, found.end, coming) if coming else found
 
 
 def _with_ranges(text: str, found: list[Found]) -> list[Found]:
@@ -136,8 +146,9 @@ def _is_a_name(segment: Segment, found: Found, all_found: list[Found]) -> bool:
         return dated or not (segment.body > 0 or arrowed or _VERSION_CUE.search(text, 0, found.start))
     if value.type != "number" or labelled:
         return False
-    if dimension(value) != DURATION and _ATTRIBUTIVE.match(text, found.start) and not text[found.start].isalpha():
-        return True
+    if _ATTRIBUTIVE.match(text, found.start) and not text[found.start].isalpha():
+        # "A 14-day trial" says how long; "64-bit builds" and "12-hour shifts" say which.
+        return dimension(value) != DURATION or not text[: found.start].casefold().endswith(("a ", "an "))
     if _PER.search(text, 0, found.start) or _ORDINAL.match(text, found.start) or _VAGUE.match(text, found.start):
         return True
     return not value.unit and not (arrowed or _SETTING.search(text, 0, found.start))

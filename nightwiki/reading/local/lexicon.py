@@ -1,4 +1,4 @@
-"""General English: words that say nothing about a question, words that mean alike, and words that exclude each other."""
+"""General English: words that say nothing about a question, that mean alike, or that exclude each other."""
 
 from nightwiki.values.scanning import words
 

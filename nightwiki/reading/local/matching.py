@@ -21,6 +21,8 @@ CERTAIN = 20.0
 NAMES_THE_OLD = 3.0
 SAME_VALUE = 2.5
 CHANGE = 1.0
+ON_RECORD = 0.4
+REMARK = -0.6
 BIAS = 0.3
 PARAPHRASE = 0.85
 """The cosine above which two rules say the same."""
@@ -63,13 +65,15 @@ def _by_values(first: Claim, second: Claim) -> float:
         shift = -0.5 if second.says.replaces else CHANGE
     else:
         shift = -0.5 * _in_passing(first) - _in_passing(second)
+        shift += REMARK if second.kind == "message" else ON_RECORD if first.kind != "message" else 0.0
     if old.type in ("choice", "yes-no", "version"):
         return shift - 1.5  # Such questions often have many answers at once.
     return shift - _distance(old, new)
 
 
 def _in_passing(claim: Claim) -> bool:
-    return claim.says.provisional and claim.kind == "message"
+    # A ticket's assignee is provisional only to keep it off the wiki.
+    return claim.says.provisional and (claim.kind == "message" or claim.says.value.type == "number")
 
 
 def _distance(old: Value, new: Value) -> float:

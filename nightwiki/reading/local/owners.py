@@ -19,44 +19,48 @@ _ALSO_WORDS = words(
     "will may mark bill grant pat sue rob art april june hope max dawn chase drew ray page an do so the"
 )
 _ADVERBS = r"(?:(?:now|also|still|kindly|officially|currently|already|formally|just) )*"
-_WILL = rf"(?:'s|'m|'ll|'ve| is| am| are| has| have| will| shall| to)? {_ADVERBS}(?:(?:be|been|going to|agreed to) )?{_ADVERBS}"
+_HELPING = r"(?:'s|'m|'ll|'ve| is| am| are| has| have| will| shall| to)?"
+_WILL = rf"{_HELPING} {_ADVERBS}(?:(?:be|been|going to|agreed to) )?{_ADVERBS}"
 _TAKES = r"""(?:tak(?:es?|en|ing)|took) (?:(?:\S+ ){0,4}?over|on|ownership of|charge of)|pick(?:s|ed|ing)? up
     |inherit(?:s|ed|ing)?|step(?:s|ped|ping)? in|replac(?:es|ing)|the new (?:\S+ ){0,2}(?:owner|lead)"""
-_OWNS = r"""own(?:s|ing)?|lead(?:s|ing)?|run(?:s|ning)?|manag(?:es?|ing)|handl(?:es?|ing)|driv(?:es?|ing)|chair(?:s|ing)?
-    |coordinat(?:es?|ing)|maintain(?:s|ing)?|oversee(?:s|ing)?|head(?:s|ing)? up|look(?:s|ing)? after|sign(?:s|ing)? off
-    |(?:remains )?(?:responsible|accountable) for|in charge of|on point for
-    |(?:the|our|your) (?:\S+ ){0,3}?(?:owner|lead|dri|contact|manager|maintainer|approver|chair|coordinator)"""
+_OWNS = r"""own(?:s|ing)?|lead(?:s|ing)?|run(?:s|ning)?|manag(?:es?|ing)|handl(?:es?|ing)|driv(?:es?|ing)|chair(?:s
+    |ing)?|coordinat(?:es?|ing)|maintain(?:s|ing)?|oversee(?:s|ing)?|head(?:s|ing)? up|look(?:s|ing)? after|sign(?:s
+    |ing)? off|(?:remains )?(?:responsible|accountable) for|in charge of|on point for|(?:the|our
+    |your) (?:\S+ ){0,3}?(?:owner|lead|dri|contact|manager|maintainer|approver|chair|coordinator)"""
 _TAKES_OVER = re.compile(_WILL + cue(_TAKES).pattern, re.IGNORECASE)
 _IS_OWNER = re.compile(_WILL + cue(_OWNS).pattern, re.IGNORECASE)
 _DOES = re.compile(
     rf"(?:(?:'s| is) {_ADVERBS}[a-z]{{2,}}ing| will {_ADVERBS}[a-z]+| [a-z]{{2,}}[^\Wsu]s(?= (?:all|the|every|our) )) "
 )
 _TALKS = cue(
-    r"(?:talk|say|ask|join|present|speak|wait|look|think|hop|try|go|com|leav|want|need|like|note|plann?|suggest|propos|wonder|gett?|be|hav)(?:e|es|s|ing)?"
+    r"""(?:talk|say|ask|join|present|speak|wait|look|think|hop|try|go|com|leav|want|need|like|note|plann?|suggest
+    |propos|wonder|gett?|be|hav)(?:e|es|s|ing)?"""
 )
 _I_TAKE = re.compile(rf"{_WILL}tak(?:e|ing) (?=the |th(?:is|at) one|it from)(?!\w+ \w+ off\b)", re.IGNORECASE)
 _ASKED_TO_TAKE = re.compile(
-    r"[,:]? (?:(?:can|could|would|will) you|(?:do you )?want to)(?: please)? (?:take(?! a )(?: over| on)?|own|lead|pick up)\b",
+    r"[,:]? (?:(?:can|could|would|will) you|(?:do you )?want to)(?: please)? "
+    r"(?:take(?! a )(?: over| on)?|own|lead|pick up)\b",
     re.IGNORECASE,
 )
 _HANDED = cue(
-    r"""(?:(?:hand(?:ed|ing|s)?|pass(?:ed|es|ing)|reassign\w*|transferr\w+|giving)(?: \S+){0,6}? to
-    |(?:goes|moves|going|moving) to|now (?:owned|led|run|managed|handled) by|now (?:belongs to|sits with|with)) @?\Z"""
+    r"""(?:(?:hand(?:ed|ing|s)?|pass(?:ed|es|ing)|reassign\w*|transferr\w+|giving)(?: \S+){0,6}? to|(?:goes|moves
+    |going|moving) to|now (?:owned|led|run|managed|handled) by|now (?:belongs to|sits with|with)) @?\Z"""
 )
 _HELD = cue(
     r"""(?:(?:owned|led|run|managed|handled|maintained|chaired|coordinated|overseen) by|assigned to|belongs to
-    |(?:sits|rests|stays|remains) with|(?:owner|lead|dri|contact|manager|approver|pm)(?: (?:for|of|on)(?: \S+){1,5})?
-    \s(?:is|will be|remains)(?: now)?) @?\Z"""
+    |(?:sits|rests|stays|remains) with|(?:owner|lead|dri|contact|manager|approver|pm)(?: (?:for|of
+    |on)(?: \S+){1,5})?\s(?:is|will be|remains)(?: now)?) @?\Z"""
 )
 _MINE = cue(r"mine now|(?:is|are|it's|that's|one's) (?:now )?(?:mine|with me)(?: now)?|(?:with|to) me(?=\W*\Z)")
 _LEAVE = cue(r"leave|give|assign|hand")
 _ROLE = cue(
-    r"""owners?|lead|assignee|assigned|dri|responsible|accountable|contact|manager|approver|sponsor|maintainer|captain
-    |coordinator|director|officer|head|pm|person|who|driver|editor|engineer|designer"""
+    r"""owners?|lead|assignee|assigned|dri|responsible|accountable|contact|manager|approver|sponsor|maintainer
+    |captain|coordinator|director|officer|head|pm|person|who|driver|editor|engineer|designer"""
 )
 _NO_ROLE = cue(
-    r"""present|attend\w*|apolog\w+|absent|regrets|authors?|by|cc|from|to|thanks|participants?|note.?takers?|scribe|notes
-    |minutes|reporter|creator|watchers?|review\w*|speakers?|presenters?|guests?|chair|host|facilitator|moderator|name"""
+    r"""present|attend\w*|apolog\w+|absent|regrets|authors?|by|cc|from|to|thanks|participants?|note.?takers?|scribe
+    |notes|minutes|reporter|creator|watchers?|review\w*|speakers?|presenters?|guests?|chair|host|facilitator
+    |moderator|name"""
 )
 _FULL_NAME = re.compile(r"@?[A-Z][^\W\d_]+(?:[ '-][A-Z][^\W\d_]+){1,2}")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice, takewhile
 
 from nightwiki.model.claim import MAX_QUOTE, Quote
 from nightwiki.model.passage import Passage
@@ -11,6 +12,7 @@ from nightwiki.reading.local.choices import NEGATION
 from nightwiki.reading.local.classifier import load_classifier, sentence_terms
 from nightwiki.reading.local.owners import names_in
 from nightwiki.reading.local.sentences import Sentence
+from nightwiki.reading.local.words import cue
 from nightwiki.values import Clock, find_values, same_value
 from nightwiki.values.scanning import words
 
@@ -18,6 +20,7 @@ SURE = 0.6
 REACH = {"thread": 6, "conversation": 2}
 """How many messages on a reply may still be to the proposal."""
 _APPROVING = words("+1 thumbsup white_check_mark heavy_check_mark ballot_box_with_check ok_hand approved 👍 ✅ ✔️ 👌")
+_CARRIED = cue("agreed|carried|approved|accepted|passed|adopted")
 _OBJECTING = words("-1 thumbsdown x no_entry 👎 ❌")
 
 
@@ -45,7 +48,7 @@ class Talk:
         """The reply that accepted it, no quote if a reaction did, and None if nobody did. `by` is who must agree."""
         index, part = proposal.segment.part, proposal.part
         if part.kind != "message":
-            return None
+            return self._carried(proposal)
         rival = False
         for later in range(index + 1, min(len(self.passage.parts), index + 1 + REACH.get(self.passage.shape, 0))):
             reply = self.of_part(later)
@@ -63,6 +66,17 @@ class Talk:
         reactions = {name.split("::")[0].strip(":"): who for name, who in part.reactions.items()}
         approvers = {who for name in _APPROVING & reactions.keys() for who in reactions[name]} - {part.author}
         return () if approvers and (by is None or by in approvers) and _OBJECTING.isdisjoint(reactions) else None
+
+    def _carried(self, proposal: Sentence) -> tuple[Quote, ...] | None:
+        """In minutes, the outcome follows within a sentence or two."""
+        index, start = proposal.segment.part, proposal.segment.start
+        following = takewhile(
+            lambda each: each.segment.before, (s for s in self.of_part(index) if s.segment.start > start)
+        )
+        for each in islice(following, 2) if proposal.where == "minutes" else ():
+            if _CARRIED.search(each.text) and len(each.text.split()) <= 10 and not NEGATION.search(each.text):
+                return (Quote(index, each.segment.text),)
+        return None
 
     def _names(self, sentence: Sentence) -> list[str]:
         return [name for _, name in names_in(sentence.text, self.passage.people)]

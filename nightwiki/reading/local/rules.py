@@ -10,7 +10,7 @@ _LEANING = re.compile(
     r"\W*(?:it|this|that|these|those|they|he|she|there|here|so|but|and|or|then|also|otherwise|which|if|because)\b",
     re.IGNORECASE,
 )
-_NOT_ALONE = cue(r"i|i'm|i've|i'd|i'll|my|me|above|below|these|this one|might|maybe|probably")
+_NOT_ALONE = cue(r"i|i'm|i've|i'd|i'll|my|me|above|below|these|this one|might|maybe|probably|looks like")
 _RULE = cue(
     r"""must|never|always|only|cannot|can't|(?:do|does|is|are|will) not|no|required?|requires|needs|may|can|shall
     |out of scope|not in scope"""

@@ -12,12 +12,14 @@ from nightwiki.reading.local.words import cue, plain
 LONGEST = 5
 
 _GENRE = cue(
-    r"""prd|rfc|adr|sop|faq|readme|(?:project |test |launch )?(?:plan|brief|checklist)|spec(?:ification)?|runbook|playbook
-    |guide|overview|one-pager|proposal|design doc|docs?|notes|minutes|meeting|weekly|sync|draft|wip|copy of|v\d+"""
+    r"""prd|rfc|adr|sop|faq|readme|(?:project |test |launch )?(?:plan|brief|checklist)|spec(?:ification)?|runbook
+    |playbook|guide|overview|one-pager|proposal|design doc|docs?|notes|minutes|meeting|weekly|sync|draft|wip|copy of
+    |v\d+"""
 )
 _ANYWHERE = cue(
-    r"""general|random|announcements?|all|everyone|team|chat|misc\w*|other|off ?topic|social|help|questions|(?:any )?other
-    \sbusiness|aob|actions?|action items|decisions?|updates?|agenda|discussion|next steps|topics?|attendees|summary"""
+    r"""general|random|announcements?|all|everyone|team|chat|misc\w*|other|off ?topic|social|help|questions
+    |(?:any )?other\sbusiness|aob|actions?|action items|decisions?|updates?|agenda|discussion|next(?: steps)?|where we are|status|topics?
+    |attend\w+|summary"""
 )
 _CHANNEL_PREFIX = re.compile(r"^(?:proj|project|prj|team|feat|wg|tmp|ext)[-_]", re.IGNORECASE)
 
@@ -41,7 +43,7 @@ def _declared_in(text: str, projects: Sequence[ProjectSettings]) -> list[str]:
 def _inferred(passage: Passage) -> str:
     if passage.minutes:
         named = (_name(heading) for heading in reversed(passage.headings) if not re.search(r"\d\d", heading[3:]))
-        return next(filter(None, named), "")
+        return next(filter(None, named), "") or _name(re.sub(r"[-_]|\S*\d\S*$", " ", passage.title.partition(",")[0]))
     if passage.shape == "section" and passage.parts[0].kind == "page" and "/" not in passage.container:
         return _name(passage.title) or _place(passage.container)
     fields = dict(part.text.casefold().partition(": ")[::2] for part in passage.parts if part.role == "field")

@@ -7,7 +7,7 @@ from nightwiki.reading.local.answer import Answer, without
 from nightwiki.reading.local.frames import OWN_FIELD, Frame
 from nightwiki.reading.local.lexicon import FILLERS
 from nightwiki.reading.local.segments import Segment
-from nightwiki.reading.local.words import content_words, naming_words, plain
+from nightwiki.reading.local.words import BLANK, content_words, naming_words, plain
 from nightwiki.values.days import MONTHS
 
 LABEL_WORDS = 8
@@ -26,7 +26,7 @@ _PROPOSING = re.compile(
 )
 _SPEAKER = re.compile(r"^\[[^\]]{1,40}\]:? ")
 _SPELLED_OUT = re.compile(rf"\d{{4}}|\b(?:{'|'.join(MONTHS)})\b", re.IGNORECASE)
-_BLANK_COLUMNS = {"", "value", "date", "when", "notes", "details", "amount"}
+_BLANK_COLUMNS = {"", "value", "date", "when", "notes", "details", "amount", "who", "person"}
 
 
 def state(passage: Passage, segment: Segment, answer: Answer, frame: Frame) -> str:
@@ -70,12 +70,13 @@ def ask(passage: Passage, segment: Segment, answer: Answer, frame: Frame) -> str
     start, end = answer.clause
     before = without(segment.words, (start, max(start, answer.span[0])), answer.masked)
     after = without(segment.words, (max(start, answer.span[1]), end), answer.masked)
-    if frame.borrowed or not answer.span[1]:
+    if not answer.span[1] or (frame.borrowed and not naming_words(frame.clause)):
         label = shorten(sentence_case(frame.borrowed or after), LABEL_WORDS)
     elif naming_words(before) and (len(naming_words(before)) > 2 or not naming_words(after)):
         label = shorten(_trimmed(before), LABEL_WORDS)
     else:
-        label = f"{sentence_case(before)} {'…' if before.strip() else ''} {shorten(plain(after), LABEL_WORDS // 2).rstrip('.!…')}".strip()
+        ending = shorten(plain(after), LABEL_WORDS // 2).rstrip(".!…")
+        label = f"{sentence_case(before)} … {ending}" if plain(before) else ending
     return sentence_case(label) or answer.value.type.capitalize()
 
 
@@ -104,7 +105,8 @@ def _in_context(text: str, frame: Frame) -> str:
 
 
 def _owned(frame: Frame) -> str:
-    words = _trimmed(frame.borrowed or frame.focus).split()
+    after = frame.clause.partition(BLANK)[2]
+    words = _trimmed(frame.borrowed or (after if len(naming_words(after)) > 1 else frame.focus)).split()
     first = next((place for place, word in enumerate(words) if naming_words(word)), 0)
     return shorten(" ".join(words[first:]), LABEL_WORDS)
 

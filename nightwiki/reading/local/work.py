@@ -49,7 +49,11 @@ def find_work(talk: Talk, sentence: Sentence) -> Item | None:
     if sentence.where in ("page", "ticket") and not text.casefold().startswith(("blocked", "waiting")):
         return None
     if _BLOCKED.search(text) and not _NOT_BLOCKED.search(text) and sentence.chance("blocker") > 0.5:
-        return None if sentence.asks or text.startswith("If ") else Item(Work("blocker", author if speaking else None))
+        return (
+            None
+            if sentence.asks or re.search(r"\b(?:[Ii]f|may be|might)\b", text)
+            else Item(Work("blocker", author if speaking else None))
+        )
     if speaking and _PROMISE.search(text) and not sentence.asks and sentence.chance("commitment") > 0.5:
         due = _due(talk.passage, sentence)
         return Item(Work("commitment", author, due)) if due else None
@@ -86,8 +90,9 @@ def _action_item(passage: Passage, sentence: Sentence) -> Item | None:
         return None
     task = text.partition(":")[2].strip() if labelled else text
     known = next((name for (start, _), name in names_in(task, passage.people) if start <= 1), None)
-    leading = re.match(r"[@\[(]?([A-Z][a-z]+(?: [A-Z][a-z]+)?)[\])]?(?::| will )", task)
-    owner = known or (leading[1] if leading else None)
+    leading = re.match(r"[@\[(]?([A-Z][a-z]+(?: [A-Z][a-z]+)?)[\])]?(?::| will |(?<=[a-z]) to [a-z])", task)
+    # "Talk to legal" names nobody, but after "Action:" a name is what people write.
+    owner = known or (leading[1] if leading and (labelled or " to " not in leading[0]) else None)
     if not owner and not labelled:
         return None
     return Item(Work("commitment", owner, _due(passage, sentence)), ended=bool(segment.ticked))
