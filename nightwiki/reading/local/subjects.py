@@ -18,7 +18,8 @@ _GENRE = cue(
 )
 _ANYWHERE = cue(
     r"""general|random|announcements?|all|everyone|team|chat|misc\w*|other|off ?topic|social|help|questions
-    |(?:any )?other\sbusiness|aob|actions?|action items|decisions?|updates?|agenda|discussion|next(?: steps)?|where we are|status|topics?
+    |(?:any )?other\sbusiness|aob|actions?|action items|decisions?|updates?|agenda|discussion|next(?: steps)?|where we are
+    |status|topics?
     |attend\w+|summary"""
 )
 _CHANNEL_PREFIX = re.compile(r"^(?:proj|project|prj|team|feat|wg|tmp|ext)[-_]", re.IGNORECASE)
@@ -54,7 +55,7 @@ def _inferred(passage: Passage) -> str:
 
 def _name(title: str) -> str:
     """The first piece of a title that names something once the words for kinds of document are gone."""
-    for piece in re.split(r": | [-–—|] |[(),]", plain(title)):
+    for piece in re.split(r": | [-–—|] |,", re.sub(r"\(.*?(?:\)|$)", "", plain(title))):
         name = re.sub(r"^[\d. ]+ |^(?:for|the|of|and) | (?:for|of|and)$", "", " ".join(_GENRE.sub("", piece).split()))
         name = name.strip(" .:-&/")
         if re.search(r"[^\W\d]{2}", name) and len(name.split()) <= LONGEST and not _ANYWHERE.fullmatch(name):
