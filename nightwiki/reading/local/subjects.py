@@ -18,7 +18,8 @@ _GENRE = cue(
 )
 _ANYWHERE = cue(
     r"""general|random|announcements?|all|everyone|team|chat|misc\w*|other|off ?topic|social|help|questions
-    |(?:any )?other\sbusiness|aob|actions?|action items|decisions?|updates?|agenda|discussion|next(?: steps)?|where we are
+    |(?:any )?other\sbusiness|aob|actions?|action items|decisions?|updates?|agenda|discussion|next(?: steps)?
+    |where we are
     |status|topics?
     |attend\w+|summary"""
 )
