@@ -34,7 +34,11 @@ def enqueue(connection: sa.Connection, step: Step, items: Iterable[Waiting]) -> 
     statement = conflicting_insert(connection, work)
     new = statement.excluded
     # Work with two causes keeps the one that the digest says more about.
-    rank = {cause: place for place, cause in enumerate(CAUSES)}
+    # The constants are in the text, since parameters would be bound again for every row.
+    rank = {
+        sa.literal_column(f"'{cause}'", sa.Text): sa.literal_column(str(place), sa.Integer)
+        for place, cause in enumerate(CAUSES)
+    }
     louder = sa.case(rank, value=new.cause) < sa.case(rank, value=work.c.cause)
     merged = {
         "cause": sa.case((louder, new.cause), else_=work.c.cause),
