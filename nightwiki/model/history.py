@@ -21,6 +21,8 @@ class History:
 
     def timeline(self) -> list[tuple[datetime, Stamp]]:
         """Each time that the content changed, by source time. Arrival decides only between equal times."""
+        if len(self.stamps) < 2 and not (self.stamps and self.stamps[0].repeats):  # as for most records
+            return [(stamp.at, stamp) for stamp in self.stamps]
         sightings = sorted(
             ((at, stamp) for stamp in self.stamps for at in (stamp.at, *stamp.repeats)),
             key=lambda sighting: (sighting[0], sighting[1].number),
