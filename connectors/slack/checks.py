@@ -1,6 +1,6 @@
 """What `nightwiki doctor` says about Slack. It changes nothing in the workspace."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from connectors.slack.choosing import choose, list_channels
 from connectors.slack.client import TOKEN, RefusedError, SlackClient, TokenError
@@ -21,14 +21,18 @@ def needed_scopes(settings: SlackSettings, *, bot: bool) -> list[str]:
     ]
 
 
+def lacking(client: SlackClient, scopes: Iterable[str]) -> list[Finding]:
+    """Slack lists the token's scopes with its replies, so make a call first."""
+    missing = [scope for scope in scopes if client.scopes and scope not in client.scopes]
+    return [Finding(False, f"its token lacks the scope {scope}", _REINSTALL) for scope in missing]
+
+
 def findings(client: SlackClient, settings: SlackSettings) -> Iterator[Finding]:
     try:
         me = client.identity
         yield Finding(True, f"the token is a {'bot' if me.bot else 'user'} token for {me.name}")
-        granted = client.scopes
-        missing = [name for name in needed_scopes(settings, bot=bool(me.bot)) if granted and name not in granted]
-        if missing:
-            yield from (Finding(False, f"its token lacks the scope {scope}", _REINSTALL) for scope in missing)
+        if missing := lacking(client, needed_scopes(settings, bot=bool(me.bot))):
+            yield from missing
             return
         client.call("users.list", limit=1)
         choice = choose(settings, list_channels(client, settings), {})

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
+from assets.delivering import posts_to_slack
 from connectors.registry import configured_sources, open_source
 from connectors.source import Finding
 from nightwiki.errors import NightwikiError
@@ -24,6 +25,7 @@ def examine(home: Home) -> Iterator[tuple[str, Finding]]:
     for part, findings in [
         *parts.items(),
         *((name, _source(home, name)) for name in configured_sources(home.settings)),
+        *_slack_posts(home),
     ]:
         for finding in _guarded(findings):
             what, remedy = (without_secrets(text, home.secrets) for text in (finding.what, finding.remedy))
@@ -89,3 +91,12 @@ def _reader(home: Home) -> Iterator[Finding]:
 
 def _source(home: Home, name: str) -> Iterator[Finding]:
     yield from open_source(home, name).check()
+
+
+def _slack_posts(home: Home) -> Iterator[tuple[str, Iterator[Finding]]]:
+    from connectors.slack.delivery.checks import alert_findings, digest_findings
+
+    if posts_to_slack(home.settings):
+        yield "digest", digest_findings(home)
+    if home.settings.alerts.channel:
+        yield "alerts", alert_findings(home)

@@ -33,7 +33,7 @@ def send_alert(home: Home, night: date, troubles: Sequence[str], retry: RetryPol
         if post and post.ts:
             return False
         client = open_client(home, retry)
-        channel = find_audience(client, _addressed(home.settings)).main
+        channel = find_audience(client, addressed_to_alerts(home.settings)).main
         assert channel
         if post is None or post.channel != channel:
             content = content_of(key, _message(night, troubles))
@@ -45,7 +45,7 @@ def send_alert(home: Home, night: date, troubles: Sequence[str], retry: RetryPol
     return True
 
 
-def _addressed(settings: Settings) -> Settings:
+def addressed_to_alerts(settings: Settings) -> Settings:
     """As if the digest went where alerts go, so that the same checks on the channel apply."""
     own = {"channel": settings.alerts.channel, "pilot": None} if settings.alerts.channel else {}
     return settings.model_copy(update={"digest": settings.digest.model_copy(update=own), "projects": ()})
