@@ -14,7 +14,7 @@ from connectors.source import Finding
 from nightwiki.errors import NightwikiError
 from nightwiki.home import CONFIG, Home
 from nightwiki.model.cleaning import without_secrets
-from wiki_repo.git.program import GitError
+from wiki_repo.git.program import OLDEST_GIT, GitError, is_too_old
 from wiki_repo.git.remote import Remote, locate
 from wiki_repo.git.repository import Repository
 
@@ -68,8 +68,11 @@ def _git(home: Home) -> Iterator[Finding]:
         return
     with tempfile.TemporaryDirectory() as scratch:  # so that a check changes nothing in the wiki
         repository = Repository(Path(scratch))
+        if is_too_old(version := repository.git("--version")):
+            yield Finding(False, f"{version} is too old", f"Install git {'.'.join(map(str, OLDEST_GIT))} or later.")
+            return
         repository.prepare()
-        yield Finding(True, repository.git("--version"))
+        yield Finding(True, version)
         if address := home.settings.wiki.remote:
             yield _remote(Remote(repository.git, locate(address, home.path)))
 

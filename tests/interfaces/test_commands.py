@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 import signal
 import socket
 import subprocess
@@ -107,6 +108,21 @@ def test_doctor_names_each_problem_and_goes_on(make_home, tmp_path, monkeypatch)
     assert re.findall(r"(?m)^FAIL +(\w+)", called.out) == ["settings", "git", "reader", "figma"]
     assert re.search(r"(?m)^ok +notes", called.out)
     assert "chmod 600" in called.out
+
+
+@pytest.mark.parametrize(
+    ("version", "verdict"), [("2.9.5", "FAIL"), ("2.31.1.windows.1", "FAIL"), ("2.32.0 (Apple Git-132)", "ok")]
+)
+def test_doctor_refuses_an_old_git(make_home, tmp_path, monkeypatch, version, verdict):
+    program = tmp_path / "git"
+    program.write_text(
+        f'#!/bin/sh\ncase "$*" in *--version) echo "git version {version}";; *) exec {shutil.which("git")} "$@";; esac'
+    )
+    program.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    called = call(make_home('[embeddings]\nfolder = "absent"\n').path, "doctor")
+    assert re.findall(r"(?m)^(\w+) +git +git version", called.out) == [verdict]
+    assert ("Install git 2.32 or later." in called.out) == (verdict == "FAIL")
 
 
 def test_a_mass_deletion_waits_until_it_is_allowed(make_home, tmp_path, monkeypatch):

@@ -1,6 +1,7 @@
 """Running `git` so that no configuration, hook or variable of the user's changes what it does."""
 
 import os
+import re
 import subprocess
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -9,6 +10,8 @@ from pathlib import Path
 from nightwiki.errors import NightwikiError
 
 NETWORK_SECONDS = 300
+OLDEST_GIT = (2, 32)
+"""The first to know `GIT_CONFIG_GLOBAL`, which keeps the user's configuration out."""
 _FIXED = {
     "core.hooksPath": os.devnull,
     "core.excludesFile": os.devnull,
@@ -28,6 +31,12 @@ _HOW_TO_CONNECT = ("GIT_SSH", "GIT_ASKPASS", "GIT_SSL_", "GIT_PROXY_", "GIT_HTTP
 
 class GitError(NightwikiError):
     pass
+
+
+def is_too_old(version: str) -> bool:
+    """Of what `git --version` prints."""
+    found = re.search(r"(\d+)\.(\d+)", version)
+    return found is not None and (int(found[1]), int(found[2])) < OLDEST_GIT
 
 
 @dataclass(frozen=True, slots=True)
