@@ -14,17 +14,16 @@ from nightwiki.ledger.facts import changes_after, last_sequence
 from nightwiki.ledger.marks import get_mark
 from nightwiki.ledger.nights import last_night
 from nightwiki.ledger.records import store_records
-from nightwiki.ledger.schema import nights, search_entries
+from nightwiki.ledger.schema import nights
 from nightwiki.ledger.versions import load_latest
 from nightwiki.ledger.work import Waiting, enqueue
 from nightwiki.model.change import Change
 from nightwiki.model.cleaning import clean_text
 from nightwiki.model.correction import About, Correction, Kind
-from nightwiki.model.passage import Person
-from nightwiki.model.people import Roster
 from nightwiki.updating.filing import file_subjects
 from nightwiki.updating.loading import load_roster
 from nightwiki.updating.settling import settle_again
+from nightwiki.updating.sorting import read_again
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,20 +98,12 @@ def take_effect(
         refuse_while_rebuilding(connection)
         settle_again(connection, [correction.id, *also], today(connection, settings))
     if correction.about == "person":
-        _read_again(connection, people ^ set(load_roster(connection, settings).people))
+        moved = people ^ set(load_roster(connection, settings).people)
+        read_again(connection, moved, "correction")
+        enqueue(connection, "page", (Waiting(f"person:{person.name}", "correction") for person in moved))
     if correction.about != "digest":
         file_subjects(connection, settings)
     return Ruling(correction, tuple(changes_after(connection, sequence)))
-
-
-def _read_again(connection: sa.Connection, people: Collection[Person]) -> None:
-    """Readers see each person under one name, so what names these must be read anew."""
-    names = Roster((alias, "") for person in people for alias in person.aliases)
-    table = search_entries
-    rows = connection.execute(sa.select(table.c.record, table.c.context, table.c.text).where(table.c.record != ""))
-    keys = {key for key, context, text in rows if names.named_in(f"{context}\n{text}")}
-    enqueue(connection, "record", (Waiting(key, "correction") for key in sorted(keys)))
-    enqueue(connection, "page", (Waiting(f"person:{person.name}", "correction") for person in people))
 
 
 def refuse_while_rebuilding(connection: sa.Connection) -> None:

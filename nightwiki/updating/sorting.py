@@ -1,7 +1,7 @@
 """From records that changed to the units that must be cut and read again."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -14,6 +14,8 @@ from nightwiki.ledger.database import Ledger
 from nightwiki.ledger.statements import delete_in, insert_missing, select_in
 from nightwiki.ledger.versions import load_versions
 from nightwiki.ledger.work import Waiting, acknowledge, enqueue, waiting
+from nightwiki.model.change import Cause
+from nightwiki.model.passage import Person
 from nightwiki.model.people import Roster, name_key
 from nightwiki.model.record import Record
 from nightwiki.model.references import aliases_of
@@ -104,9 +106,14 @@ def _enrol(connection: sa.Connection, keys: list[str], versions: dict[str, list[
     before = set() if same else set(load_roster(connection, settings).people)
     delete_in(connection, table.c.record, {key for _, _, key in stored - seen})
     insert_missing(connection, table, [{"name": name, "email": email, "record": key} for name, email, key in seen])
-    if not same and (moved := before ^ set(load_roster(connection, settings).people)):
-        naming = _naming(connection, {alias for person in moved for alias in person.aliases})
-        enqueue(connection, "record", (Waiting(key, "reader") for key in sorted(naming)))
+    if not same:
+        read_again(connection, before ^ set(load_roster(connection, settings).people), "reader")
+
+
+def read_again(connection: sa.Connection, people: Iterable[Person], cause: Cause) -> None:
+    """Readers see each person under one name, so what names these must be read anew."""
+    naming = _naming(connection, {alias for person in people for alias in person.aliases})
+    enqueue(connection, "record", (Waiting(key, cause) for key in sorted(naming)))
 
 
 def _is_enrolled(connection: sa.Connection, name: str, email: str) -> bool:

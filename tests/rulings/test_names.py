@@ -3,6 +3,7 @@ import pytest
 from nightwiki import rulings
 from nightwiki.errors import UsageError
 from nightwiki.ledger.facts import load_subjects
+from nightwiki.ledger.work import waiting
 from nightwiki.updating.loading import load_roster
 from tests.rulings.kiln import by, rebuild, state
 from tests.scripted import page, record, run_night
@@ -45,6 +46,16 @@ def test_merging_two_people_ends_the_dispute_between_their_names(home):
     rulings.undo(home, "R1", by())
     run_night(home)
     assert state(home, "owner")[1] == ["disputed"]
+
+
+def test_a_merge_has_what_they_wrote_read_again_and_nothing_else(home):
+    theirs = record("m", "Kiln / fuel is gas", author="bobby")
+    spec, other = page("a", "Oven / size is large", author="Robert Lind"), page("b", "Loom / x is y", author="Cy Oke")
+    run_night(home, [theirs, spec, other])
+    rulings.merge_people(home, "bobby", "Robert Lind", by())
+    with home.ledger.read() as connection:
+        keys = {item.key for item in waiting(connection, "record", 10)}
+    assert keys & {theirs.key, other.key} == {theirs.key}
 
 
 @pytest.mark.parametrize(("name", "email"), [("Sam", None), ("Sue Park", "desk@example.com")])
