@@ -10,13 +10,12 @@ from typing import Any
 
 from nightwiki.model.correction import SOURCE
 from nightwiki.model.fingerprint import fingerprint
-from nightwiki.model.people import LONGEST_NAME, name_key
+from nightwiki.model.people import LONGEST_NAME, WORD, name_key
 from nightwiki.model.record import Record
 
 FORGOTTEN = "[forgotten]"
 FOR_EVER = datetime(9000, 1, 1, tzinfo=UTC)
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]+(?:\.[\w-]+)+")
-_WORD = re.compile(r"[^\W_]+")
 _BETWEEN = re.compile(r"[\s._'’-]{1,3}")
 _NAMING = ("author", "author_email", "container", "url", "title", "text", "fields", "aliases", "anchors", "reactions")
 
@@ -70,7 +69,7 @@ class Bans:
         return text
 
     def _names(self, text: str, at: datetime) -> Iterator[tuple[int, int]]:
-        words, done = list(_WORD.finditer(text)), 0
+        words, done = list(WORD.finditer(text)), 0
         for place, word in enumerate(words):
             if word.start() < done or _mark("start", _key(word[0])) not in self.marks:
                 continue

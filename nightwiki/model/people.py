@@ -9,15 +9,22 @@ from nightwiki.config.team import PersonSettings
 from nightwiki.model.partition import Partition
 from nightwiki.model.passage import Person
 
-_WORD = re.compile(r"[^\W_]+")
+_SIGNS = "".join(
+    c for c in map(chr, (*range(0x900, 0x10A0), *range(0x1780, 0x1800))) if unicodedata.category(c).startswith("M")
+)
+"""The marks of the scripts from Devanagari to Khmer. Most spell vowels: no accents, and yet no letters to `re`."""
+_NUKTA = 7
+"""The combining class of a dot that writers often leave off."""
+_SPELLING = frozenset(c for c in _SIGNS if unicodedata.combining(c) != _NUKTA)
+WORD = re.compile(rf"[^\W_]+(?:[{_SIGNS}][^\W_]*)*")
 LONGEST_NAME = 5
 
 
 def name_key(name: str) -> str:
     """Case, accents and punctuation aside, so that `ana.lopez` is Ana López."""
     if not name.isascii():
-        name = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-    return " ".join(_WORD.findall(name.casefold()))
+        name = "".join(c for c in unicodedata.normalize("NFKD", name) if c in _SPELLING or not unicodedata.combining(c))
+    return " ".join(WORD.findall(name.casefold()))
 
 
 class Roster:
