@@ -3,6 +3,7 @@
 PyGithub's objects are avoided: reading a key that a list row lacks makes them fetch the whole object.
 """
 
+import logging
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -28,6 +29,9 @@ MOST_SERVER_FAULTS = 5
 
 _NEXT = re.compile(r'<(https?://[^/>\s]+/[^>\s]*)>;\s*rel="next"')
 _GRAPHQL_STATUS = {"NOT_FOUND": 404, "FORBIDDEN": 403, "INSUFFICIENT_SCOPES": 403}
+
+# When debugging, the SDK logs whole answers before any secret in them is masked.
+logging.getLogger("github.Requester").disabled = True
 
 
 class RefusedError(Exception):

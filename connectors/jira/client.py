@@ -168,4 +168,7 @@ def _failure(reply: requests.Response) -> Exception:
     if 300 <= status < 400:
         target = urlsplit(reply.headers.get("Location", ""))
         return SourceError(f"its address redirects to {target.hostname or target.path}; correct url in [jira]")
-    return RefusedError(status, " ".join(map(str, parse_errors(reply)))[:200] if reply.text.startswith("{") else "")
+    detail = " ".join(map(str, parse_errors(reply))) if reply.text.startswith("{") else ""
+    # A gateway may repeat the header, where the token is encoded and so escapes the usual masking.
+    sent = str(reply.request.headers["Authorization"]).split()[-1]
+    return RefusedError(status, detail.replace(sent, "[secret]")[:200])

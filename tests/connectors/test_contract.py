@@ -15,6 +15,7 @@ All of them take their times from `self.tick()`.
 
 import contextlib
 import importlib
+import logging
 import random
 from datetime import timedelta
 from pathlib import Path
@@ -148,3 +149,23 @@ def test_doctor_passes_a_sound_source_and_fails_an_expired_token(world, make_hom
     world.expire_token()
     faults = [finding for finding in module.open_source(home, NO_WAITING).check() if not finding.ok]
     assert faults and all(finding.remedy for finding in faults)
+
+
+def test_a_token_that_the_server_repeats_reaches_neither_the_ledger_nor_a_log(world, make_home, caplog):
+    fill(world, 2)
+    home = world.home(make_home)
+    tokens = set()
+
+    def repeat(request):
+        if sent := request.headers.get("Authorization") or request.headers.get("X-Figma-Token"):
+            tokens.add(token := sent.split()[-1])
+            said = f"{token} is refused"
+            return Reply({"message": said, "err": said, "errorMessages": [said], "error": {"message": said}}, 400)
+        return None
+
+    world.fault = repeat
+    with caplog.at_level(logging.DEBUG), pytest.raises(SourceError) as failure:
+        pull(world, home)
+    kept = f"{failure.value} {state(world, home).model_dump_json()} {caplog.text}"
+    assert tokens
+    assert [token for token in tokens if token in kept] == []
