@@ -55,3 +55,17 @@ def test_an_older_partition_is_a_day_in_the_teams_zone(make_home, tmp_path, monk
         stored = {(item.key, item.cause) for item in waiting(connection, "record")}
         assert stored == {("notes||early.txt", "backfill"), ("notes||late.txt", "backfill")}
         assert load_source(connection, "notes").checkpoint == {}
+
+
+def test_the_error_behind_a_failure_stays_out_of_dagsters_event_log(make_home, tmp_path, monkeypatch):
+    token = "plain-words-of-no-known-shape"
+    home = make_home(table(install_example(tmp_path, monkeypatch)), NOTES_TOKEN=token)
+
+    def careless(self, request):
+        raise ValueError(f"{token} was refused")
+
+    monkeypatch.setattr("nightwiki_notes.Notes.pull", careless)
+    result = pull(home, {"notes"}, partition_key=str(today(home.settings)))
+    events = "".join(map(dg.serialize_value, result.all_events))
+    assert "[secret] was refused" in events
+    assert token not in events
