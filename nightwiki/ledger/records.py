@@ -51,6 +51,7 @@ def store_records(
     shelves = shelves or {}
     incoming: dict[str, list[Record]] = defaultdict(list)
     admitted = list(filter(None, map(load_bans(connection).admit, map(clean_record, records))))
+    admitted = _outside_private(connection, admitted, shelves)
     for record in admitted:
         incoming[record.key].append(record)
     stored = {
@@ -74,6 +75,15 @@ def store_records(
     upsert(connection, schema.records, batch.rows)
     enqueue(connection, "record", (Waiting(key, cause, at) for key, at in batch.touched.items()))
     return batch.counts
+
+
+def _outside_private(connection: sa.Connection, records: list[Record], shelves: Mapping[str, str]) -> list[Record]:
+    """An export made before a ticket or thread turned private can hold comments that were never stored."""
+    table = schema.records
+    parents = {record.parent_key for record in records if record.parent_key and record.key not in shelves}
+    query = sa.select(table.c.key).where(table.c.state == "private")
+    private = {key for (key,) in select_in(connection, query, table.c.key, parents)}
+    return [record for record in records if record.parent_key not in private or record.key in shelves]
 
 
 def delete_records(connection: sa.Connection, keys: Iterable[str], at: datetime) -> int:

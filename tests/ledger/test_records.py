@@ -59,6 +59,17 @@ def test_what_was_erased_stays_erased(home):
     assert (texts(home, private), texts(home, forgotten)) == (["one"], [])
 
 
+def test_an_old_export_adds_no_comment_to_what_has_turned_private(home):
+    host, comment = page("p", "one"), record("c", "two", parent="p", source="notion")
+    store(home, host)
+    with home.ledger.write() as connection:
+        erase_records(connection, [host.key], "private")
+    assert store(home, host, comment) == (0, 0, 0, 2)
+    assert texts(home, comment) == []
+    store(home, host, comment, shelves={host.key: "s", comment.key: "s"})
+    assert texts(home, comment) == ["two"]
+
+
 def test_secrets_and_control_characters_are_gone_before_storage(home):
     token = "ghp_" + "a1B2" * 9
     store(home, page("p", f"\x1b[31mkey\x00 {token}\r\nend", title=token, fields={"Password": "k9$fjw72Lq"}))
