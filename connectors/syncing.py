@@ -93,6 +93,8 @@ class _Sync:
         self.report = SyncReport()
         self.pending: list[Shelved | Gone | Listing] = []
         self.missing: set[str] = set()
+        self.emptied = 0
+        """The replies that were missing from threads which listed none at all."""
         with home.ledger.read() as connection:
             self.start = load_source(connection, source.name)
 
@@ -163,7 +165,9 @@ class _Sync:
         if listing.since:
             query = query.where(records.c.created >= listing.since)
         missing = {key for key, native_id in connection.execute(query) if native_id not in listing.ids}
-        if listing.parent is not None and len(missing) <= FEW_DELETIONS:
+        # Losing the right to read comments empties one thread after another, so those are counted together.
+        self.emptied += 0 if listing.ids else len(missing)
+        if listing.parent is not None and (len(missing) if listing.ids else self.emptied) <= FEW_DELETIONS:
             # Now, because the checkpoint may move past this thread for good.
             self._remove(connection, missing, private=False)
         else:
@@ -195,6 +199,6 @@ class _Sync:
             save_source(connection, state)
         if stopped:
             raise SourceError(
-                f"{len(self.missing)} records are no longer listed, which may mean lost access. Nothing was deleted. "
+                f"{len(self.missing)} records are no longer listed, which may mean lost access. They were kept. "
                 f"If they really are gone, run `nightwiki run --allow-deletions {self.source.name}`."
             )

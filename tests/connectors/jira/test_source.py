@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from connectors import syncing
 from connectors.jira import pulling
 from connectors.jira.source import open_source
 from connectors.retrying import RetryPolicy
@@ -305,3 +306,15 @@ def test_doctor_names_what_is_missing(world, make_home):
     assert not finding.ok and "read:jira-work" in finding.what
     with pytest.raises(SourceError, match="JIRA_API_TOKEN is not set"):
         open_source(make_home(f'[jira]\nurl = "{world.url}"'))
+
+
+def test_comments_that_vanish_from_many_issues_at_once_stop_and_ask(world, home, monkeypatch):
+    monkeypatch.setattr(syncing, "FEW_DELETIONS", 1)
+    for _ in range(4):
+        world.comment(world.add())
+    night(world, home)
+    for comments in world.comments.values():
+        comments.clear()
+    with pytest.raises(SourceError, match="3 records are no longer listed"):
+        night(world, home, days=8)
+    assert sum(record.kind == "message" for record in live(home).values()) == 3
