@@ -37,7 +37,7 @@ def is_issue_table(head: str) -> bool:
         return False
     # "Key" and "Summary" could head anybody's table.
     keyed = any(_KEY.fullmatch(row.cells[roles["key"][0]]) for row in table.rows)
-    return "id" in roles or (keyed and bool(roles.keys() & {"Status", "Type", "created", "updated"}))
+    return "id" in roles or (keyed and bool(roles.keys() & {"Status", "Type", "created", "updated", "security"}))
 
 
 def read_csv(

@@ -59,6 +59,11 @@ def test_other_exports_are_left_to_their_importers(shared, read):
     assert read('{"source": "x", "id": "1", "fields": {"key": "A-1"}}\n' * 2) == ([], [])
 
 
+def test_a_table_with_few_columns_is_not_left_to_be_read_whole_as_a_document(read):
+    records, skipped = read("Issue key,Summary,Security Level\nA-1,open,\nA-2,closed,Staff\n")
+    assert ([record.title for record in records], len(skipped)) == (["open"], 1)
+
+
 def test_repeated_columns_and_semicolons_in_a_comment(read):
     # https://github.com/soft-track/soft-track/pull/50
     (ticket, first, second), skipped = read(CLEAN, site="acme.atlassian.net/jira/your-work")
