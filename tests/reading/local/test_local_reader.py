@@ -135,3 +135,23 @@ def test_a_commitment_is_open_work_until_its_owner_reports_it_done(read):
     assert (item.value, item.work.owner, item.work.due) == ("open", "Bo Lind", date(2026, 3, 6))
     (item,), _ = read(*thread(promise, ("Ada Reyes", "Thanks"), ("Bo Lind", "Sent.")), work=True)
     assert item.value == "closed"
+
+
+def test_a_blocker_belongs_to_whoever_reports_it(read):
+    (item,), _ = read(*thread(("Bo Lind", "We are still waiting on legal for the supplier contract.")), work=True)
+    assert (item.value, item.work.kind, item.work.owner) == ("open", "blocker", "Bo Lind")
+
+
+def test_a_request_is_open_work_only_until_someone_answers(read):
+    earlier = thread(("Ada Reyes", "Morning all"), day=0)
+    asked = ("Bo Lind", "Ada, can you send me the pruning schedule?")
+    (item,), _ = read(*earlier, *thread(asked), work=True)
+    assert (item.work.kind, item.work.owner) == ("request", "Ada Reyes")
+    items, _ = read(*thread(asked, ("Ada Reyes", "Looks fine to me")), work=True)
+    assert items == []
+
+
+def test_an_action_item_in_minutes_is_a_commitment(read):
+    minutes = page("## Action items\n- Ada Reyes to order the new crates by 6 March", "Meeting notes 2 March 2026")
+    (item,), _ = read(minutes, work=True)
+    assert (item.work.kind, item.work.owner, item.work.due) == ("commitment", "Ada Reyes", date(2026, 3, 6))
