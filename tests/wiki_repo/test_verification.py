@@ -5,6 +5,7 @@ from nightwiki.ledger import schema
 from nightwiki.ledger.work import acknowledge, backlog
 from tests.scripted import record, run_night
 from tests.wiki_repo.team import GLAZE, KILN, NIGHT, append, edit, files, git, publish
+from wiki_repo.checks import MANY_QUOTES, check_pages
 from wiki_repo.publishing import UnverifiedError, commit_staged, stage_wiki, verify_staged
 from wiki_repo.staging import staging_folder
 from wiki_repo.verification import verify_wiki
@@ -86,3 +87,14 @@ def test_odd_source_text_verifies(home):
     publish(home, record("m--1 >", f"Kiln_ [x] / fuel is {value}", author="[Ada](x)", container="a](b)"))
     assert "@here" in (home.wiki / "knowledge/projects/kiln-x.md").read_text(encoding="utf-8")
     assert verify_wiki(home) == []
+
+
+def test_one_false_quote_is_found_among_many_of_one_record(home):
+    lines = [f"Shelf {number} holds the blue glaze." for number in range(MANY_QUOTES + 20)]
+    source = record("stock", "\n".join(lines), kind="page")
+    run_night(home, [source])
+    quotes = [*lines, "elf 3 holds", "Shelf 7 holds the green glaze."]
+    text = "\n".join(f"[^n{n}]: “{quote}” — someone <!-- {source.key} -->" for n, quote in enumerate(quotes))
+    with home.ledger.read() as connection:
+        faults = check_pages(connection, [("stock.md", text)], lambda _: True)
+    assert [(fault.check, fault.line) for fault in faults] == [("quote", len(quotes))]
