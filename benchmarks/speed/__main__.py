@@ -90,7 +90,7 @@ def measure_sizes(folder, options):
 
 def measure_extremes(folder, options):
     for name, make in EXTREMES.items():
-        for share in options.extremes:
+        for share in options.extremes if options.only is None or options.only in name else ():
             print(f"A {name}, at {share:.0%} of that size", flush=True)
             home = folder / f"{make.__name__}-{round(share * 1000)}"
             nightwiki(home, "init")
@@ -104,6 +104,7 @@ def main():
     parser.add_argument("--sizes", type=int, nargs="*", default=[20_000, 200_000], help="records of history")
     parser.add_argument("--copies", type=int, help="also measure on this many copies of the last size's ledger")
     parser.add_argument("--extremes", type=float, nargs="*", default=[0.25, 1], help="shares of their full size")
+    parser.add_argument("--only", choices=["thread", "page", "topic"], help="measure only this extreme")
     parser.add_argument("--sample", type=int, help="time the embedding of only this many sentences, and scale it")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--keep", type=Path, help="a new folder in which to leave the homes")
