@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, fields
+from functools import lru_cache
 from typing import Self
 
 from nightwiki.model.claim import Assertion
@@ -62,7 +63,7 @@ class Frame:
 
     @property
     def focus(self) -> str:
-        return " ".join(f"{self.clause.replace(BLANK, '')} {self.borrowed}".split())
+        return _focus(self)
 
     @property
     def everything(self) -> str:
@@ -72,6 +73,12 @@ class Frame:
     @property
     def gist(self) -> str:
         return f"{self.focus} ({self.ticket or self.place or self.heading})"
+
+
+@lru_cache(maxsize=20_000)
+def _focus(frame: Frame) -> str:
+    # Every comparison of two claims asks for it several times.
+    return " ".join(f"{frame.clause.replace(BLANK, '')} {frame.borrowed}".split())
 
 
 def frame_answer(passage: Passage, segment: Segment, answer: Answer, asked: str = "", root: str = "") -> Frame:
