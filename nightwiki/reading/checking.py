@@ -117,7 +117,7 @@ def _derived(value: Value, passage: Passage, spans: list[_Span]) -> Value | None
     wanted = name_key(value.text)
     person = next((p for p in passage.people if wanted in p.aliases), None)
     spellings = person.aliases if person else (wanted, *wanted.split()[:1])
-    # "Mine now" and "over to you" name someone who is speaking, not someone in the quote.
+    # "I" and "you" name someone who is speaking, not someone in the quote.
     speakers = [part.author or "" for part in parts] if parts[0].kind == "message" else [parts[0].author or ""]
     words = f" {name_key(' '.join([*(parts[i].text for i, _, _ in spans), *speakers]))} "
     if not any(

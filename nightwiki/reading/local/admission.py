@@ -19,6 +19,7 @@ ALONE = {"page": 0.35, "minutes": 0.45, "ticket": 0.65, "chat": 0.6, "comment": 
 """How sure it must be that a sentence asserts something, for its answer to be a fact by itself."""
 IN_SUPPORT = 0.2
 """How sure, for it to count beside another claim."""
+POINTED = 12
 
 _PRIVATE = cue(
     r"""(?:off|out|is|am|i'm|called in|feeling|been) (?:sick|ill|unwell)|on (?:\w+ )?leave|pregnant|bereavement
@@ -132,7 +133,9 @@ def _lasts(sentence: Sentence, answer: Answer) -> bool:
     if sentence.where == "page":
         if not ruled and _SUPPOSING.search(clause):
             return False
-        return ruled or value.type != "number" or bool(dimension(value) or sentence.segment.label)
+        # A short sentence that leads up to a count in digits is there to give that count.
+        pointed = value.text[:1].isdigit() and len(clause.split()) <= POINTED and answer.clause[1] - answer.span[1] < 3
+        return ruled or pointed or value.type != "number" or bool(dimension(value) or sentence.segment.label)
     if _IN_PASSING.search(clause) or re.search(r"~\d", clause):
         return False
     if value.type == "number" and not dimension(value):

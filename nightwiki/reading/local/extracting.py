@@ -18,11 +18,13 @@ from nightwiki.reading.local.refusals import Refusal
 from nightwiki.reading.local.replies import Talk
 from nightwiki.reading.local.sentences import Sentence, read_sentences
 from nightwiki.reading.local.stances import stance_of
+from nightwiki.reading.local.standing import stands_alone
 from nightwiki.reading.local.subjects import subject_of
 from nightwiki.reading.local.vetoes import qualifiers_in
 from nightwiki.reading.local.work import closing_reply, find_work
 from nightwiki.values import Clock
 
+SHORT_PROPOSAL = 20
 _STAMP = re.compile("creat|updat|edit|resolved|closed|merged|modif|viewed", re.IGNORECASE)
 
 
@@ -105,6 +107,9 @@ class _Extraction:
             statement = wording.agreed(statement)
         question = wording.ask(passage, segment, answer, frame)
         says = self._assertion(sentence, frame, question, statement, answer)
+        # An accepted proposal is often a question, and stands by its acceptance.
+        accepted = support is not None and len(sentence.text.split()) <= SHORT_PROPOSAL
+        alone = alone and (accepted or stands_alone(sentence, answer.value, stance))
         says = replace(says, stance=stance, provisional=not alone or frame.is_vague)
         return Draft(_quote(sentence, answer), says, support or ())
 

@@ -1,10 +1,10 @@
-"""Who owns what: a name beside a label, in a sentence about responsibility, or "mine now"."""
+"""Who owns what: a name beside a label, in a sentence about responsibility, or the speaker's own claim to it."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from nightwiki.model.passage import Person
-from nightwiki.model.people import LONGEST_NAME, name_key
+from nightwiki.model.people import LONGEST_NAME, WORD, name_key
 from nightwiki.model.value import Value
 from nightwiki.reading.local.answer import Answer, Span
 from nightwiki.reading.local.clauses import clause_around
@@ -14,7 +14,6 @@ from nightwiki.values.scanning import words
 
 Named = tuple[Span, str]
 
-_WORD = re.compile(r"[^\W_]+")
 _ALSO_WORDS = words(
     "will may mark bill grant pat sue rob art april june hope max dawn chase drew ray page an do so the"
 )
@@ -51,7 +50,7 @@ _HELD = cue(
     |(?:sits|rests|stays|remains) with|(?:owner|lead|dri|contact|manager|approver|pm)(?: (?:for|of
     |on)(?: \S+){1,5})?\s(?:is|will be|remains)(?: now)?) @?\Z"""
 )
-_MINE = cue(r"mine now|(?:is|are|it's|that's|one's) (?:now )?(?:mine|with me)(?: now)?|(?:with|to) me(?=\W*\Z)")
+_MINE = cue(r"(?:is|are|it's|that's|one's) (?:now )?(?:mine|with me)(?: now)?|(?:with|to) me(?=\W*\Z)")
 _LEAVE = cue(r"leave|give|assign|hand")
 _ROLE = cue(
     r"""owners?|lead|assignee|assigned|dri|responsible|accountable|contact|manager|approver|sponsor|maintainer
@@ -67,7 +66,7 @@ _FULL_NAME = re.compile(r"@?[A-Z][^\W\d_]+(?:[ '-][A-Z][^\W\d_]+){1,2}")
 
 def names_in(text: str, people: Sequence[Person]) -> list[Named]:
     aliases = {alias: person.name for person in people for alias in person.aliases}
-    found = list(_WORD.finditer(text)) if aliases else []
+    found = list(WORD.finditer(text)) if aliases else []
     keys = [name_key(word[0]) for word in found]
     named: list[Named] = []
     for place, word in enumerate(found):

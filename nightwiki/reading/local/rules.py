@@ -16,7 +16,7 @@ _RULE = cue(
     |out of scope|not in scope"""
 )
 _DECIDED = cue(
-    r"""decided|decision|agreed|resolved (?:to|that)|going with|settled on|from now on|going forward|from here on
+    r"""decided|decision|agreed|resolved (?:to|that)|going with|settled on|from now on|going forward
     |no longer|new (?:policy|rule)|chose|voted|motion|consensus|instead|effective|we(?: will|'ll|'re| are) (?:not|now
     |stay\w*|drop\w*|keep\w*)"""
 )

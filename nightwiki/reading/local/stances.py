@@ -8,7 +8,7 @@ from nightwiki.reading.local.sentences import Sentence
 from nightwiki.reading.local.words import cue
 
 _CHANGE = cue(
-    r"""instead|from now on|going forward|from here on|no longer|any ?more|as of (?:today|now|this)|effective
+    r"""instead|from now on|going forward|no longer|any ?more|as of (?:today|now|this)|effective
     |correcti(?:on|ng)|(?:mov|push|slipp|slid|bump|shift|switch|chang|rais|lower|reduc|increas|extend|shorten
     |lengthen|postpon|reschedul|delay|revert|renam|replac|dropp|cutt|trimm|tighten|doubl|halv|revis|deferr)(?:ed
     |ing)|in (?:\w+ |\w+'s )?place|(?:moves|slips|shifts|changes|drops|rises|raises|lowers|increases|reduces|bumps?

@@ -19,9 +19,7 @@ _GENRE = cue(
 _ANYWHERE = cue(
     r"""general|random|announcements?|all|everyone|team|chat|misc\w*|other|off ?topic|social|help|questions
     |(?:any )?other\sbusiness|aob|actions?|action items|decisions?|updates?|agenda|discussion|next(?: steps)?
-    |where we are
-    |status|topics?
-    |attend\w+|summary"""
+    |status|topics?|attend\w+|summary"""
 )
 _CHANNEL_PREFIX = re.compile(r"^(?:proj|project|prj|team|feat|wg|tmp|ext)[-_]", re.IGNORECASE)
 

@@ -15,7 +15,7 @@ CONTEXT_WORDS = 14
 
 _OPENER = re.compile(
     r"(?:(?:so|ok|okay|fyi|btw|also|and|but|well|yes|yep|yeah|sure|no|nope|right|actually|heads[ -]up|reminder|update"
-    r"|note|psa|hi all|hey all|quick update|good news|bad news|for the record|just so you know|as discussed|sorry)"
+    r"|note|psa|hi all|hey all|quick update|good news|bad news|just so you know|as discussed|sorry)"
     r"(?:[,:!]+| [-–—]) |(?:so|and|but|fyi|btw|ok) )+",
     re.IGNORECASE,
 )

@@ -25,7 +25,7 @@ _ACTIONS = cue(r"actions?(?: items?| points?)?|next steps|to-? ?dos?|follow[- ]u
 _ASKED = cue(r"(?:can|could|would|will) you|please|pls")
 _ENDED = cue(
     r"""unblocked|no longer blocked|done|sent|finished|completed?|merged|shipped|signed|published|delivered|submitted
-    |circulated|posted|filed|booked|ordered|fixed|sorted|resolved|arrived|came through|received"""
+    |circulated|posted|filed|booked|ordered|fixed|sorted|resolved|arrived|received"""
 )
 _UNFINISHED = cue(r"not|\w+n't|yet|will|\w+'ll|once|when|if|until|be|almost|nearly|needs?")
 
