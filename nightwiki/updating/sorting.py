@@ -57,6 +57,7 @@ def sort_batch(connection: sa.Connection, batch: Sequence[Waiting], settings: Se
     ]
     entries = schema.search_entries
     touched += select_in(connection, sa.select(entries.c.record, entries.c.holder).distinct(), entries.c.record, work)
+    touched += _left_behind(connection, touched, rows, settings.zone)
     touched += _relink(connection, list(work), versions)
     enqueue(connection, "read", dict.fromkeys(Waiting(unit, work[key].cause, work[key].at) for key, unit in touched))
     _enrol(connection, list(work), versions, settings)
@@ -81,6 +82,18 @@ def _units(row: Any, parent: Any, zone: ZoneInfo, *, replied: bool) -> Iterator[
     top = parent if row.parent else row
     if top is not None and top.kind == "message" and not top.parent:
         yield Unit.of_day(top.source, top.container, top.created.astimezone(zone).date())
+
+
+def _left_behind(
+    connection: sa.Connection, touched: Sequence[tuple[str, str]], rows: dict[str, Any], zone: ZoneInfo
+) -> list[tuple[str, str]]:
+    """The units of what these records replied to before their parent changed."""
+    units = ((key, Unit.parse(name)) for key, name in touched)
+    left = {
+        unit.name: key for key, unit in units if unit.shape == "thread" and unit.name not in (key, rows[key].parent)
+    }
+    roots = select_in(connection, schema.records.select(), schema.records.c.key, left)
+    return [(left[root.key], unit.key) for root in roots for unit in _units(root, None, zone, replied=False)]
 
 
 def _relink(connection: sa.Connection, keys: list[str], versions: dict[str, list[Record]]) -> list[tuple[str, str]]:

@@ -58,3 +58,11 @@ def test_a_record_that_was_private_only_between_two_updates_keeps_its_fact(home)
         store_records(connection, [said], shelves={said.key: "shelf"})
     run_night(home)
     assert [(fact.id, fact.value) for fact in facts_of(home)] == [("F1", "gloss")]
+
+
+def test_a_message_whose_only_reply_moves_away_is_read_again(home):
+    said = [record("m", "Kiln / glaze is gloss"), record("r", "agreed", 30, parent="m")]
+    run_night(home, said, reader=Accepting())
+    assert cited(home) == [["m", "r"]]
+    run_night(home, [record("r", "agreed", 60, parent="elsewhere")], reader=Accepting())
+    assert cited(home) == []
