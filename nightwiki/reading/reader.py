@@ -1,7 +1,7 @@
 """The one interface behind which both readers stand."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from nightwiki.model.claim import Claim, Reading
@@ -17,6 +17,8 @@ class Unanswered:
     own_fault: bool = False
     """True when the item itself is the trouble, and not an outage or the budget."""
     budget: bool = False
+    known: Mapping[str, float] | None = field(default=None, compare=False)
+    """From `group`: the links that could be found, which hold meanwhile."""
 
 
 class Reader(Protocol):

@@ -68,7 +68,8 @@ def _link(ledger: Ledger, reader: Reader, pool: Pool, batch: Sequence[Waiting], 
         for name, near in zip(names, nearest, strict=True)
     ]
     replies = list(zip(batch, nearest, reader.group(neighbourhoods), strict=True))
-    answered = [(item, near, same) for item, near, same in replies if not isinstance(same, Unanswered)]
+    known = [(item, near, same.known if isinstance(same, Unanswered) else same) for item, near, same in replies]
+    answered = [(item, near, same) for item, near, same in known if same is not None]
     relinked = [(item, same) for item, _, same in answered if same != before[item.key]]
     with ledger.write() as connection:
         for item, _, why in replies:
@@ -83,4 +84,4 @@ def _link(ledger: Ledger, reader: Reader, pool: Pool, batch: Sequence[Waiting], 
             connection.execute(vectors.update().where(vectors.c.claim == sa.bindparam("name")), floors)
         touched = [replace(item, key=name) for item, _ in relinked for name in (item.key, *before[item.key])]
         enqueue(connection, "settle", touched)
-        acknowledge(connection, "group", [item.key for item, _, _ in answered])
+        acknowledge(connection, "group", [item.key for item, _, same in replies if not isinstance(same, Unanswered)])

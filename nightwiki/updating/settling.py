@@ -30,8 +30,8 @@ _Judged = list[tuple[list[Claim], Verdict | Unanswered]]
 def settle_topics(ledger: Ledger, reader: Reader, night: date, outcome: Outcome) -> None:
     with ledger.read() as connection:
         work = {item.key: item for item in waiting(connection, "settle")}
-        # A claim that the model will not group is settled with the links that others have to it.
-        ungrouped = {item.key for item in waiting(connection, "group") if item.failures < MOST_FAILURES}
+        # A claim that the model will not group is settled with the links that it has.
+        ungrouped = {item.key for item in waiting(connection, "group") if not item.failures}
     # Facts come last: one that has lost its claims may yet be found again by their replacements.
     due = sorted((key for key, item in work.items() if item.failures < MOST_FAILURES), key=is_id)
     done: set[str] = set()

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Self
 
@@ -64,10 +64,11 @@ class ModelReader:
         ]
         same = self._compare({pair for pairs in asked for pair in pairs.values()})
         for each, pairs in zip(neighbourhoods, asked, strict=True):
-            verdicts = [same[pair] for pair in pairs.values()]
-            # A pair that the model will not look at counts as different, or it would hold up both claims.
-            why = next((v for v in verdicts if isinstance(v, Unanswered) and not v.own_fault), None)
-            yield why or {o.id: cosine for o, cosine in each.neighbours if o.id in pairs and same[pairs[o.id]] is True}
+            failed = [v for pair in pairs.values() if isinstance(v := same[pair], Unanswered)]
+            known = {o.id: cosine for o, cosine in each.neighbours if o.id in pairs and same[pairs[o.id]] is True}
+            # A pair that the model will not look at counts as different for now, or it would hold up both claims.
+            outage = next((why for why in failed if not why.own_fault), None)
+            yield outage or (replace(failed[0], known=known) if failed else known)
 
     def apart(self, a: Claim, b: Claim) -> bool:
         return differ_in_a_digit(a, b)

@@ -288,3 +288,12 @@ def test_a_yes_to_the_opposite_question_is_a_conflict_shown_in_one_wording(serve
     night(home, [page("spec", "Kiln / firing is free"), record("m", "Kiln / firing is now charged", 5)])
     assert [fact.statement for fact in facts_of(home)] == ["Is firing free? No"]
     assert [side.value.text for side in conflicts_of(home)[0].sides] == ["no", "yes"]
+
+
+def test_an_invalid_reply_about_a_pair_is_reported_and_asked_again(server, home):
+    server.tamper = lambda step, prompt, reply: "{not json" if step == "group" else reply
+    assert "not valid" in night(home, [page("spec", "Kiln / glaze is matte"), STORY[1]])[0]
+    assert values(home) == ["gloss", "matte"]
+    server.tamper = lambda step, prompt, reply: reply
+    assert night(home) == []
+    assert (values(home), [conflict.kind for conflict in conflicts_of(home)]) == (["gloss"], ["stale"])
