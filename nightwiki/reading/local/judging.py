@@ -10,6 +10,8 @@ from nightwiki.reading.local.agreeing import agree
 from nightwiki.reading.local.matching import Matcher
 from nightwiki.reading.local.words import cue
 
+LEAST = -1.2
+"""Grouping has weighed each link against its rivals. This only parts answers that a chain of links has joined."""
 SURE = 1.5
 """The log-odds below which a conflict is marked as doubtful."""
 MOST_COMPARED = 8
@@ -67,7 +69,7 @@ def _opposed(ours: Sequence[Claim], theirs: Sequence[Claim], matcher: Matcher) -
     changed = any(_replaces(a, b) or _replaces(b, a) for a, b in pairs)
     # Two remarks that differ are seldom a standing disagreement: one side must be something that people consult.
     consulted = any(claim.living for claim in (*ours, *theirs))
-    return odds if odds > 0 and (changed or consulted) else None
+    return odds if odds > LEAST and (changed or consulted) else None
 
 
 def _replaces(new: Claim, old: Claim) -> bool:

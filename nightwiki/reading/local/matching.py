@@ -23,6 +23,7 @@ SAME_VALUE = 2.5
 CHANGE = 1.0
 ON_RECORD = 0.4
 REMARK = -0.6
+OTHER_WEEKDAY = 0.4
 BIAS = 0.3
 PARAPHRASE = 0.85
 """The cosine above which two rules say the same."""
@@ -77,11 +78,12 @@ def _in_passing(claim: Claim) -> bool:
 
 
 def _distance(old: Value, new: Value) -> float:
-    """An answer seldom changes more than fourfold, nor a date by more than five weeks."""
+    """An answer seldom changes more than fourfold, nor a date by more than five weeks or to another weekday."""
     if old.type == "number":
         bare = not (old.unit and new.unit)
         low, high = sorted(abs(float(written_amount(v.text) or 0) if bare else magnitude(v)) for v in (old, new))
         return (dimension(old) != dimension(new)) + (max(0.0, math.log(high / low / 4)) * 1.5 if low else 1.0)
     if (ours := bounds(old)) and (theirs := bounds(new)):
-        return min(3.0, max(0, abs((ours[0] - theirs[0]).days) - 35) / 30)
+        days = abs((ours[0] - theirs[0]).days)
+        return min(3.0, max(0, days - 35) / 30) + (OTHER_WEEKDAY if days % 7 else -OTHER_WEEKDAY)
     return 0.0
