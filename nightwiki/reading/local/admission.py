@@ -77,7 +77,11 @@ def is_proposal(sentence: Sentence) -> bool:
 
 def set_aside(passage: Passage, sentence: Sentence) -> Refusal | None:
     """What rules a sentence out, whatever it says."""
-    names = (*passage.headings[-1:], sentence.segment.lead)
+    names = (
+        *passage.headings[-1:],
+        sentence.segment.lead,
+        sentence.segment.label if sentence.where == "ticket" else "",
+    )
     if any(_SET_ASIDE.search(name) for name in names if len(name) < 60):
         return refusals.SET_ASIDE
     return refusals.BY_STANCE["question"] if sentence.asks else None

@@ -59,7 +59,10 @@ def _by_values(first: Claim, second: Claim) -> float:
     if first.says.work:
         return -1.5
     if agree(first.says, second.says):
-        return 0.5 if old.type in ("person", "yes-no") else SAME_VALUE
+        # Few people, two answers and small counts of different things coincide by chance.
+        counts = old.type == "number" and not (dimension(old) or dimension(new)) and magnitude(old) < 10
+        by_chance = old.type in ("person", "yes-no") or (counts and len({old.unit, new.unit} - {""}) == 2)
+        return 0.5 if by_chance else SAME_VALUE
     if any(c.says.replaces and same_value(c.says.replaces, other) for c, other in ((second, old), (first, new))):
         return NAMES_THE_OLD
     if second.says.stance == "changes":
