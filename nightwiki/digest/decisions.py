@@ -15,6 +15,7 @@ from nightwiki.values import same_value
 
 FROM_ONE_RECORD = 3
 """More than this from one record go in the thread."""
+_DETAILS = {"text", "yes-no"}
 
 
 def decision_lines(morning: Morning, told: Collection[str]) -> Iterator[Line]:
@@ -58,7 +59,9 @@ def _line(morning: Morning, fact: Fact) -> Line | None:
         return None
     text = spans(statement(morning, fact), origin(morning, answer.citations[0]))
     if answer.stance != "states" or fact.id in morning.moves.corrected:
-        return line_about(morning, fact, "changed", text, ranking.DECIDED + weight)
+        # One person's word on a detail, which nobody took up and which replaces nothing that we knew.
+        aside = len(fact.citations) == 1 and morning.is_message(answer.citations[0]) and answer.value.type in _DETAILS
+        return replace(line_about(morning, fact, "changed", text, ranking.DECIDED + weight), leads=not aside)
     day = day_in(answer.value)
     if day and day > morning.today and morning.is_message(answer.citations[0]):
         return replace(line_about(morning, fact, "changed", text, ranking.NOTED + weight), leads=False)

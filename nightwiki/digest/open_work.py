@@ -32,7 +32,8 @@ def work_lines(morning: Morning) -> Iterator[Line]:
                 reminders.append(line)
             elif line:
                 yield line
-    yield from sorted(reminders, key=lambda line: -line.rank)[:REMINDERS_A_DAY]
+    # Blockers often clear where no source shows it, so a reminder is too unsure to lead.
+    yield from (replace(line, leads=False) for line in sorted(reminders, key=lambda line: -line.rank)[:REMINDERS_A_DAY])
 
 
 def _stuck(morning: Morning, fact: Fact, *, anew: bool) -> Line | None:
