@@ -12,7 +12,7 @@ _COMMON = re.compile(
     "|should|that|the|their|there|this|to|was|we|were|what|when|where|which|who|whom|whose|why|will|with|would"
 )
 MOST_TERMS = 24
-ENOUGH_ENTRIES = 1000
+FEW_ENTRIES, MANY_ENTRIES = 20, 2000
 
 _SQLITE = """
     SELECT e.id, e.holder, e.record, e.context, e.text, -bm25(search_index, 0.5, 1.0) AS score
@@ -55,11 +55,11 @@ def matching(connection: sa.Connection, terms: Sequence[str], *, facts: bool, li
 
 
 def _rarest(connection: sa.Connection, terms: Sequence[str]) -> list[str]:
-    """Scoring is slow. Once the rarer terms find enough entries, the others add to a score and find no more."""
+    """Scoring is slow. Once the rarer terms find a few entries, common ones add to a score and find no more."""
     count = sa.text("SELECT count(*) FROM search_index(:term)")
     chosen, found = [], 0
     for entries, term in sorted((connection.scalar(count, {"term": term}), term) for term in terms):
-        if found < ENOUGH_ENTRIES:
+        if found < FEW_ENTRIES or found + entries <= MANY_ENTRIES:
             chosen.append(term)
             found += entries
     return chosen

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 import sqlalchemy as sa
 
 from nightwiki.ledger.claims import VECTORS_STAMP
@@ -29,7 +30,8 @@ def near_facts(
     connection: sa.Connection, pool: Pool, wanted: Vectors, most: int, also: Iterable[str]
 ) -> dict[str, float]:
     """The facts of the `most` nearest claims, and those in `also`, each with the cosine of its nearest claim."""
-    cosines = pool.vectors @ wanted / SCALE
+    # Not `@`: its threads cost more than they save on one vector, and go on spinning afterwards.
+    cosines = np.einsum("ij,j->i", pool.vectors, wanted) / SCALE
     best = cosines.argpartition(-most)[-most:].tolist() if len(cosines) > most else range(len(cosines))
     placed = [
         *select_in(connection, _PLACED, claims.c.id, [pool.ids[row] for row in best]),

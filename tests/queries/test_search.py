@@ -40,6 +40,7 @@ def test_a_running_process_finds_by_meaning_what_came_after_its_last_search(home
 
 
 def test_a_rare_word_is_found_beside_one_that_is_everywhere(home, monkeypatch):
-    monkeypatch.setattr("nightwiki.ledger.fulltext.ENOUGH_ENTRIES", 1)
+    monkeypatch.setattr("nightwiki.ledger.fulltext.FEW_ENTRIES", 1)
+    monkeypatch.setattr("nightwiki.ledger.fulltext.MANY_ENTRIES", 1)
     passages = [quote for kind, quote in found(home, "kiln gauntlets") if kind == "passage"]
     assert passages == ["Wear gauntlets near the door."]
