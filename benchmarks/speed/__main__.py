@@ -8,7 +8,6 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.speed.copies import multiply
 from benchmarks.speed.extremes import EXTREMES
 from benchmarks.speed.measuring import import_records, median, night_after, nightwiki, python, ratio, report
 from benchmarks.speed.workspace import RECORDS_A_DAY, Workspace
@@ -25,11 +24,17 @@ def first_night(home, records, sample):
     nightwiki(home, "init")
     stored = import_records(home, records)
     report("import", stored, f"{len(records) / stored.wall:,.0f} records/s")
+    # Before and after, and the faster counts: a shared machine's speed drifts.
+    before = embedding_alone(home, sample)
+    night = nightwiki(home, "run", "--night", night_after(records))
+    alone = min(before, embedding_alone(home, sample), key=lambda timing: timing.wall)
+    return report("first night", night, ratio(night, alone, "embedding"))
+
+
+def embedding_alone(home, sample):
     timing, found = probe("embedding", home, sample or 10**9)
     alone = replace(timing, wall=found["wall"], cpu=found["cpu"])
-    report("embedding alone", alone, f"{found['sentences']:,} sentences, timed on {found['sample']:,}")
-    night = nightwiki(home, "run", "--night", night_after(records))
-    return report("first night", night, ratio(night, alone, "embedding"))
+    return report("embedding alone", alone, f"{found['sentences']:,} sentences, timed on {found['sample']:,}")
 
 
 def later_night(home, records):
@@ -73,7 +78,7 @@ def measure_sizes(folder, options):
         homes = {f"{size:,}": home}
         if options.copies and size == options.sizes[-1]:
             homes[f"{size:,} × {options.copies} copies"] = large = shutil.copytree(home, folder / "copies")
-            multiply(large / "ledger.db", workspace, options.copies)
+            probe("copying", large, options.seed, size, options.copies)
             nightwiki(large, "run", "--night", night_after(history))
         records = workspace.take(RECORDS_A_DAY)
         questions = [workspace.question() for _ in range(QUESTIONS + 1)]
