@@ -23,7 +23,8 @@ def link_claim(neighbourhood: Neighbourhood, matcher: Matcher) -> dict[str, floa
     differing = [(odds, other) for odds, other in scored if other.id not in links]
     elsewhere = [(odds, other) for odds, other in differing if other.citation.record != claim.citation.record]
     for odds, other in differing:
-        if (other.since, other.id) < (claim.since, claim.id):
+        # Only a few of many identical wordings are anyone's neighbours, so those link forwards in time too.
+        if (other.since, other.id) < (claim.since, claim.id) or other.says.gist == claim.says.gist:
             rival = max((theirs for theirs, third in elsewhere if not agree(third.says, other.says)), default=-math.inf)
             margin = MARGIN * (max(-CLEAR, min(CLEAR, odds - rival)) - PAR)
             links[other.id] = odds + (margin if _must_concern(claim, other) else min(0.0, margin))
