@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 PATIENCE = 180
+SECOND_TRY = 10
 CTRL_C = "\x03"
 # The terminal becomes the controlling one, so that Ctrl-C is a signal and a hidden prompt reads from it.
 _PROGRAM = (
@@ -49,6 +50,11 @@ class Sitting:
 
     def type(self, typed):
         os.write(self._terminal, (typed if typed == CTRL_C else f"{typed}\n").encode())
+        # Python misses a signal that lands between writing a prompt and reading the answer. A person presses again.
+        while typed == CTRL_C and self._read() and self.screen.endswith("^C"):
+            if not select.select([self._terminal], [], [], SECOND_TRY)[0]:
+                os.write(self._terminal, CTRL_C.encode())
+                break
 
     def finish(self):
         while self._read():
