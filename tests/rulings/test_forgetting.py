@@ -18,7 +18,7 @@ from wiki_repo.verification import verify_wiki
 ZORA = {"author": "Zora Quillfeather", "author_email": "zq@example.com"}
 TEAM = [
     *RECORDS,
-    page("deal", "Walrus / price is 77123\n\nKiln / fuel is peatbrick", 5, title="Narwhal takeover"),
+    page("deal", "Walrus / price is 771239084\n\nKiln / fuel is peatbrick", 5, title="Narwhal takeover"),
     record("c1", "Kiln / shelf is tall", 6, source="notion", parent="deal", container=None),
     record("m5", "Kiln / vent is round\nsee https://notion.example.com/deal", 7),
     record("root", "Kiln / clay is ochreous", 200, **ZORA),
@@ -26,13 +26,13 @@ TEAM = [
     record("m6", "Kiln / owner is Zora Quillfeather", 230),
     page("guide", "Kiln / lid is flat", 1),
     page("guide", "Kiln / lid is flat\n\nRead this first.", 2, **ZORA),
-    record("s1", "Kiln / budget is 55321", 8, container="#skunkworks"),
+    record("s1", "Kiln / budget is 553217460", 8, container="#skunkworks"),
     record("s2", "agreed, axolotl", 9, container="#skunkworks", parent="s1"),
 ]
 TARGETS = {
-    "record": (lambda c, h: plan_record(c, "deal"), ["walrus", "77123", "narwhal", "peatbrick"]),
+    "record": (lambda c, h: plan_record(c, "deal"), ["walrus", "771239084", "narwhal", "peatbrick"]),
     "thread root": (lambda c, h: plan_record(c, "https://slack.example.com/root"), ["ochreous"]),
-    "container": (lambda c, h: plan_container(c, "skunkworks"), ["skunkworks", "55321", "axolotl"]),
+    "container": (lambda c, h: plan_container(c, "skunkworks"), ["skunkworks", "553217460", "axolotl"]),
     "person": (lambda c, h: plan_person(c, h.settings, "zq@example.com"), ["zora", "quillfeather", "zq@", "ochreous"]),
 }
 
@@ -103,10 +103,10 @@ def test_a_conflict_beside_it_keeps_its_id(team):
 
 
 def test_corrections_lose_their_quotes_of_it_and_go_if_they_rested_on_it_alone(team):
-    rulings.answer(team, id_of(team, "price"), "88456", by())
+    rulings.answer(team, id_of(team, "price"), "884561927", by())
     rulings.answer(team, id_of(team, "fuel"), "wood", by())
     erase(team, TARGETS["record"][0])
-    assert found(team, [*TARGETS["record"][1], "88456"]) == set()
+    assert found(team, [*TARGETS["record"][1], "884561927"]) == set()
     assert state(team, "fuel") == (["wood"], [])
     assert rulings.mute(team, "C1", by()).correction.id == "R3"
 
