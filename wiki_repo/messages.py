@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 
 from nightwiki.model.change import Change
+from nightwiki.model.counting import counted
 from nightwiki.model.fact import Subject
 from wiki_repo.pages.paths import slug
-from wiki_repo.pages.sheet import counted
 
 NIGHT_TRAILER = "Night"
 MOST_PAGES = 40

@@ -9,11 +9,12 @@ import sqlalchemy as sa
 import typer
 
 from interfaces.cli.terminal import complain, progress_bar, say
-from interfaces.cli.wording import CONFLICT_KINDS, counted, dollars, listed, spent, subject_name
+from interfaces.cli.wording import CONFLICT_KINDS, dollars, listed, spent, subject_name
 from nightwiki.home import Home
 from nightwiki.ledger.facts import changes_after, last_sequence, load_subjects, open_conflicts
 from nightwiki.ledger.nights import Usage, usage_of
 from nightwiki.ledger.work import backlog, set_aside
+from nightwiki.model.counting import counted
 
 if TYPE_CHECKING:
     from orchestration.running import RunReport

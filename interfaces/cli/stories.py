@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from zoneinfo import ZoneInfo
 
 from interfaces.cli.terminal import say
-from interfaces.cli.wording import counted, local_day, show_citations, show_conflict, subject_name
+from interfaces.cli.wording import local_day, show_citations, show_conflict, subject_name
 from nightwiki.model.change import Cause, Change
+from nightwiki.model.counting import counted
 from nightwiki.model.fact import Answer, Subject
 from nightwiki.queries.why import FactStory, RecordStory
 

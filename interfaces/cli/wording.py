@@ -7,13 +7,10 @@ from zoneinfo import ZoneInfo
 from interfaces.cli.terminal import say
 from nightwiki.ledger.nights import Usage
 from nightwiki.model.claim import Citation
+from nightwiki.model.counting import counted
 from nightwiki.model.fact import Conflict, Subject
 
 CONFLICT_KINDS = {"stale": "Out of date", "disputed": "Disputed"}
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def listed(counts: Mapping[str, int]) -> str:

@@ -10,12 +10,12 @@ from pydantic import ValidationError
 from connectors.slack.names import Payload, is_private
 from interfaces.cli.new_home import Choices
 from interfaces.cli.terminal import say
-from interfaces.cli.wording import counted
 from interfaces.first_hour.asking import Secrets, ask, step
 from interfaces.first_hour.reader import ask_model
 from interfaces.first_hour.workspace import Workspace, ask_audience, ask_channels, ask_days, ask_workspace, label
 from nightwiki.config.settings import Settings
 from nightwiki.errors import UsageError
+from nightwiki.model.counting import counted
 
 
 def interview(folder: Path, slack_url: str | None) -> Choices:

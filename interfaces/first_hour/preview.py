@@ -8,11 +8,11 @@ from connectors.syncing import sync
 from interfaces.cli.digest_view import show_digest
 from interfaces.cli.night_report import run_and_report, show_estimate
 from interfaces.cli.terminal import progress_bar, say
-from interfaces.cli.wording import counted
 from interfaces.first_hour.asking import step, warn
 from nightwiki.digest.due import due_digest
 from nightwiki.errors import NightwikiError
 from nightwiki.home import Home
+from nightwiki.model.counting import counted
 
 FAILURES_SHOWN = 5
 

@@ -12,10 +12,10 @@ from connectors.slack.delivery.audience import find_users, has_outsiders, list_a
 from connectors.slack.names import Payload, is_private, plain_name
 from connectors.source import SourceError
 from interfaces.cli.terminal import say
-from interfaces.cli.wording import counted
 from interfaces.first_hour.asking import Secrets, ask, step, warn
 from nightwiki.config.slack import SlackSettings
 from nightwiki.errors import UsageError
+from nightwiki.model.counting import counted
 
 CHANNELS_SHOWN = 30
 IMPATIENT = RetryPolicy(timeout=15, attempts=2, ceiling=65)

@@ -59,3 +59,12 @@ class Settings(Section):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone)
+
+    def project_holding(self, container: str) -> ProjectSettings | None:
+        """The first declared project that lists this container, or a folder above it."""
+
+        def path(name: str) -> str:
+            return name.lstrip("#").strip("/").casefold() + "/"
+
+        holding = (p for p in self.projects if any(path(container).startswith(path(name)) for name in p.containers))
+        return next(holding, None)

@@ -7,12 +7,13 @@ from datetime import date, timedelta
 
 from nightwiki.config.digest import WEEKDAYS, DigestSettings
 from nightwiki.digest.conflicts import is_dormant, is_past
-from nightwiki.digest.lines import Agenda, ProjectAgenda, Span, Text, counted
+from nightwiki.digest.lines import Agenda, ProjectAgenda, Span, Text
 from nightwiki.digest.morning import Morning, Week, citations_of
 from nightwiki.digest.rollups import tickets_by_project
 from nightwiki.digest.tickets import Ticket
 from nightwiki.digest.wording import LONGEST_NAME, calendar_day, clip, day_in, joined, link, origin, source_name, spans
 from nightwiki.ledger.deliveries import Raised
+from nightwiki.model.counting import counted
 from nightwiki.model.fact import Conflict, Fact
 from nightwiki.reconciling.expiry import is_open
 

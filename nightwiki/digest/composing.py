@@ -5,12 +5,13 @@ from dataclasses import replace
 from nightwiki.digest.agenda import AGENDA, weekly_agenda
 from nightwiki.digest.conflicts import OLDER_AT_FIRST, conflict_lines, resolved_lines
 from nightwiki.digest.decisions import decision_lines
-from nightwiki.digest.lines import ON_TOP, Digest, Line, counted
+from nightwiki.digest.lines import ON_TOP, Digest, Line
 from nightwiki.digest.morning import Morning
 from nightwiki.digest.open_work import work_lines
 from nightwiki.digest.problems import problems
 from nightwiki.digest.rollups import ticket_lines
 from nightwiki.digest.wording import spans
+from nightwiki.model.counting import counted
 
 IN_THREAD = 30
 OTHERS_AT_FIRST = 3

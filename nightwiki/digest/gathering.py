@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from nightwiki.config.section import SourceSection
 from nightwiki.config.settings import Settings
 from nightwiki.digest.agenda import WEEK_DAYS, agenda_is_due
-from nightwiki.digest.morning import Cited, Health, Morning, Muted, Week, citations_of, project_holding
+from nightwiki.digest.morning import Cited, Health, Morning, Muted, Week, citations_of
 from nightwiki.digest.netting import net_changes
 from nightwiki.digest.tickets import Ticket, to_ticket
 from nightwiki.digest.wording import day_in, source_name
@@ -136,7 +136,7 @@ def _tickets(connection: sa.Connection, settings: Settings, since: datetime) -> 
         for key, record in latest.items():
             if key in closed or not is_closed(record):
                 container = record.container or ""
-                project = project_holding(settings, container)
+                project = settings.project_holding(container)
                 name = project.name if project else usual.get(container) or container or source_name(record.source)
                 tickets.append(to_ticket([v for v in closed.get(key, [record]) if not v.deleted], name))
     return tickets

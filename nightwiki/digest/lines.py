@@ -7,6 +7,7 @@ from datetime import date
 from typing import Literal
 
 from nightwiki.model.claim import Citation
+from nightwiki.model.counting import counted
 from nightwiki.model.fact import Conflict
 
 ON_TOP = 10
@@ -154,10 +155,6 @@ class Digest:
         """The keys of the records whose text it may repeat."""
         planned = (key for project in (self.agenda.projects if self.agenda else ()) for key in project.records)
         return tuple(sorted({*planned, *(citation.record for line in self.lines for citation in line.citations)}))
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def plain_text(text: Text) -> str:

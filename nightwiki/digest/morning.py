@@ -119,7 +119,7 @@ class Morning:
         if named := [project for project in self.settings.projects if project.name.casefold() == name]:
             return named[0]
         containers = {self.cited[citation.record].container for citation in citations if citation.record in self.cited}
-        holding = {project_holding(self.settings, container) for container in containers}
+        holding = {self.settings.project_holding(container) for container in containers}
         return holding.pop() if len(holding) == 1 else None
 
     def is_silenced(self, item: Fact | Conflict) -> bool:
@@ -132,11 +132,3 @@ def citations_of(item: Fact | Conflict) -> tuple[Citation, ...]:
     if isinstance(item, Fact):
         return item.citations
     return tuple(citation for side in item.sides for citation in side.citations)
-
-
-def project_holding(settings: Settings, container: str) -> ProjectSettings | None:
-    def path(name: str) -> str:
-        return name.removeprefix("#").strip("/").casefold() + "/"
-
-    holding = (p for p in settings.projects if any(path(container).startswith(path(name)) for name in p.containers))
-    return next(holding, None)

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from nightwiki.digest.lines import Problem, counted
+from nightwiki.digest.lines import Problem
 from nightwiki.digest.morning import Morning
 from nightwiki.digest.wording import calendar_day, clip, source_name
 from nightwiki.ledger.sources import SourceState
+from nightwiki.model.counting import counted
 from nightwiki.model.fingerprint import fingerprint
 
 

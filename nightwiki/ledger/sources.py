@@ -30,10 +30,5 @@ def load_source(connection: sa.Connection, name: str) -> SourceState:
     return SourceState.model_validate_json(body) if body else SourceState(name=name)
 
 
-def all_sources(connection: sa.Connection) -> list[SourceState]:
-    bodies = connection.scalars(sa.select(sources.c.body).order_by(sources.c.name))
-    return [SourceState.model_validate_json(body) for body in bodies]
-
-
 def save_source(connection: sa.Connection, state: SourceState) -> None:
     upsert(connection, sources, [{"name": state.name, "body": state.model_dump_json()}])

@@ -69,21 +69,14 @@ class Surroundings:
         **context: Any,
     ) -> Passage:
         passage = Passage(shape, record.source, record.container or "", tuple(parts), **context)
+        project = self.settings.project_holding(passage.container)
         named = self.roster.named_in("\n|\n".join(f"{part.author or ''}\n{part.text}" for part in parts))
         return replace(
             passage,
-            project=self._project(passage.container),
+            project=project.name if project else None,
             people=tuple(sorted(named, key=lambda person: person.name)),
             date_order=self.settings.date_order,
         )
-
-    def _project(self, container: str) -> str | None:
-        name = container.casefold().lstrip("#")
-        for project in self.settings.projects:
-            declared = (other.casefold().lstrip("#").rstrip("/") for other in project.containers)
-            if any(name == other or name.startswith(f"{other}/") for other in declared):
-                return project.name
-        return None
 
 
 def place_of(record: Record) -> str:

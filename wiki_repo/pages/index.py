@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from nightwiki.ledger.statements import batches
 from nightwiki.model.claim import SubjectKind
+from nightwiki.model.counting import counted
 from wiki_repo.pages.outline import Outline, weight
 from wiki_repo.pages.paths import CONFLICTS, DIGESTS, FOLDERS, INDEX, listing_path, part_paths, slug
-from wiki_repo.pages.sheet import Sheet, Style, counted
+from wiki_repo.pages.sheet import Sheet, Style
 
 MOST_LISTED: dict[SubjectKind, int] = {"project": 25, "concept": 15, "person": 20}
 MOST_DIGESTS = 5

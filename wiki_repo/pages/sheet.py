@@ -15,6 +15,7 @@ import jinja2
 
 from nightwiki.masking import holds_secret
 from nightwiki.model.claim import Citation
+from nightwiki.model.counting import counted
 from nightwiki.model.fingerprint import fingerprint
 from wiki_repo.pages.parts import seal
 from wiki_repo.pages.text import escape, escape_label, escape_quote, web_link
@@ -71,10 +72,6 @@ class Sheet:
         # Not a running number, which would make one new fact change every line after it.
         whole = fingerprint(citation.record, citation.quote, citation.at, citation.author, citation.url, citation.place)
         return next(whole[:n] for n in range(4, 25) if self._footnotes.setdefault(whole[:n], text) == text)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _yaml(value: str) -> Markdown:

@@ -8,10 +8,10 @@ import typer
 
 from interfaces.cli.digest_view import show_digest
 from interfaces.cli.terminal import progress_bar, say
-from interfaces.cli.wording import counted
 from nightwiki.digest.lines import Digest
 from nightwiki.home import home_path
 from nightwiki.ledger.facts import open_conflicts, standing_facts
+from nightwiki.model.counting import counted
 
 
 def demo(

@@ -9,10 +9,10 @@ import typer
 from interfaces.cli.digest_view import show_digest
 from interfaces.cli.options import HomeOption, JsonOption
 from interfaces.cli.terminal import complain
-from interfaces.cli.wording import counted
 from nightwiki.digest.lines import Digest
 from nightwiki.errors import UsageError
 from nightwiki.home import Home
+from nightwiki.model.counting import counted
 
 
 def digest(

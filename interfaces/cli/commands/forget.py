@@ -9,9 +9,10 @@ import typer
 from interfaces.cli.options import HomeOption
 from interfaces.cli.ruling import publish
 from interfaces.cli.terminal import complain, progress_bar, say
-from interfaces.cli.wording import counted, listed
+from interfaces.cli.wording import listed
 from nightwiki.errors import NightwikiError, UsageError
 from nightwiki.home import Home
+from nightwiki.model.counting import counted
 
 if TYPE_CHECKING:
     from nightwiki.rulings.erasure import Erasure

@@ -11,10 +11,11 @@ from connectors.import_report import ImportReport
 from connectors.importer import ImportOptions
 from interfaces.cli.options import HomeOption
 from interfaces.cli.terminal import progress_bar, say
-from interfaces.cli.wording import counted, listed
+from interfaces.cli.wording import listed
 from nightwiki.config.settings import DateOrder, Settings
 from nightwiki.errors import UsageError
 from nightwiki.home import Home
+from nightwiki.model.counting import counted
 
 
 def import_(

@@ -8,13 +8,14 @@ import sqlalchemy as sa
 from interfaces.cli.night_report import show_waiting
 from interfaces.cli.options import HomeOption
 from interfaces.cli.terminal import say
-from interfaces.cli.wording import CONFLICT_KINDS, counted, listed, spent
+from interfaces.cli.wording import CONFLICT_KINDS, listed, spent
 from nightwiki.home import Home
 from nightwiki.ledger import schema
 from nightwiki.ledger.facts import open_conflicts
 from nightwiki.ledger.nights import last_night, usage_of
 from nightwiki.ledger.sources import SourceState, load_source
 from nightwiki.model.correction import SOURCE as CORRECTIONS
+from nightwiki.model.counting import counted
 from nightwiki.model.record import SHARED
 
 FAILURES_SHOWN = 3

@@ -4,8 +4,8 @@ import typer
 
 from interfaces.cli.options import HomeOption
 from interfaces.cli.terminal import progress_bar, say
-from interfaces.cli.wording import counted
 from nightwiki.home import Home
+from nightwiki.model.counting import counted
 
 
 def verify(home: HomeOption = None) -> None:
