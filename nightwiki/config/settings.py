@@ -11,6 +11,7 @@ from nightwiki.config.drive import DriveSettings
 from nightwiki.config.figma import FigmaSettings
 from nightwiki.config.github import GitHubSettings
 from nightwiki.config.jira import JiraSettings
+from nightwiki.config.memory import MemorySettings, ProfileSettings
 from nightwiki.config.model import EmbeddingSettings, ModelSettings
 from nightwiki.config.notion import NotionSettings
 from nightwiki.config.operating import AlertSettings, RetentionSettings
@@ -44,6 +45,8 @@ class Settings(Section):
     wiki: WikiSettings = WikiSettings()
     alerts: AlertSettings = AlertSettings()
     retention: RetentionSettings = RetentionSettings()
+    memory: MemorySettings = MemorySettings()
+    profiles: tuple[ProfileSettings, ...] = ()
     projects: tuple[ProjectSettings, ...] = ()
     people: tuple[PersonSettings, ...] = ()
 

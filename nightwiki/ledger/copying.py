@@ -12,7 +12,7 @@ from nightwiki.ledger.statements import insert
 
 ROWS_AT_ONCE = 2000
 # What a night on an empty ledger leaves behind is not worth protecting.
-_KNOWLEDGE = (schema.records, schema.corrections, schema.registry)
+_KNOWLEDGE = (schema.records, schema.corrections, schema.registry, schema.scopes, schema.tokens)
 
 
 def holds_knowledge(file: Path) -> bool:

@@ -300,3 +300,90 @@ raised = sa.Table(
     sa.Column("day", sa.Date, nullable=False),  # of the last digest that showed it
     sa.Column("times", sa.Integer, nullable=False),
 )
+
+# Agents' memory. It has tables of its own, so that no query for the wiki or the digest can reach a user's.
+
+scopes = sa.Table(
+    "scopes",
+    metadata,
+    sa.Column("scope", sa.Text, primary_key=True),
+    sa.Column("owner", sa.Text, primary_key=True),
+    sa.Column("off", sa.Boolean, nullable=False),
+    sa.Column("revision", sa.Integer, nullable=False),  # counts its changes
+    sa.Column("published", sa.Integer, nullable=False),  # the revision that its pages show
+)
+
+sessions = sa.Table(
+    "sessions",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("revision", sa.Integer, nullable=False),  # its scope's, when it last changed
+    sa.Column("unread", sa.Boolean, nullable=False, index=True),
+    sa.Column("turns_read", sa.Integer, nullable=False),
+    sa.Column("failures", sa.Integer, nullable=False),
+    sa.Column("record", sa.Text),  # the key and version of the record that it came as
+    sa.Column("summary", sa.Text),
+    sa.Column("body", sa.Text, nullable=False),
+    *_scope(),
+    sa.Index("ix_sessions_scope", "scope", "owner"),
+)
+
+entries = sa.Table(
+    "entries",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("recall", sa.Text, nullable=False),
+    sa.Column("settled", sa.Boolean, nullable=False, index=True),
+    sa.Column("vector", sa.LargeBinary, nullable=False),  # of its task, then of its text
+    sa.Column("body", sa.Text, nullable=False),
+    *_scope(),
+    sa.Index("ix_entries_scope", "scope", "owner", "status"),
+)
+
+skills = sa.Table(
+    "skills",
+    metadata,
+    sa.Column("scope", sa.Text, primary_key=True),
+    sa.Column("owner", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("body", sa.Text, nullable=False),
+)
+
+states = sa.Table(
+    "states",
+    metadata,
+    sa.Column("scope", sa.Text, primary_key=True),
+    sa.Column("owner", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("at", Instant, nullable=False),
+    sa.Column("body", sa.Text, nullable=False),
+)
+
+retrievals = sa.Table(
+    "retrievals",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("at", Instant, nullable=False, index=True),
+    sa.Column("body", sa.Text, nullable=False),
+    *_scope(),  # of whoever asked
+)
+
+usefulness = sa.Table(
+    "usefulness",
+    metadata,
+    sa.Column("item", sa.Text, primary_key=True),  # an entry's or a fact's id
+    sa.Column("helped", sa.Integer, nullable=False),
+    sa.Column("misled", sa.Integer, nullable=False),
+    sa.Column("flagged", sa.Boolean, nullable=False),
+    sa.Column("used", Instant),
+)
+
+tokens = sa.Table(
+    "tokens",
+    metadata,
+    sa.Column("hash", sa.Text, primary_key=True),
+    sa.Column("made", Instant, nullable=False),
+    sa.Column("body", sa.Text, nullable=False),
+)

@@ -1,0 +1,1 @@
+"""Long-term memory for agents. `nightwiki.Memory` is its public face."""
