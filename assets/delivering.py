@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, timedelta
 from typing import TYPE_CHECKING
 
 from connectors.retrying import RetryPolicy
@@ -23,6 +23,7 @@ from nightwiki.ledger.deliveries import (
     begin_delivery,
     complete_delivery,
     last_delivery,
+    posted_since,
     posts_of,
     save_posts,
 )
@@ -31,6 +32,9 @@ from wiki_repo.archive import archive_digest
 
 if TYPE_CHECKING:
     from connectors.slack.delivery.outbox import Outbox
+
+COPIES_DAYS = 4
+"""How long a second copy of a message is looked for: from Friday's delivery to Monday's, and a day more."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,10 @@ def deliver(
         resumed = [*_archive_late(home), *_resume(home, outbox)]
         digest = due_digest(home, today, muted)
         outcomes = [*resumed, _finish(home, outbox, _begin(home, outbox, digest))]
+        if outbox:
+            with home.ledger.read() as connection:
+                recent = posted_since(connection, digest.day - timedelta(COPIES_DAYS))
+            outbox.remove_copies(recent)
     paths = tuple(path for path, _ in outcomes if path)
     return Delivered(digest, paths, sum(count for _, count in outcomes), tuple(outbox.faults) if outbox else ())
 

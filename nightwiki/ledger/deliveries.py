@@ -70,6 +70,8 @@ class Post:
     """Whether Slack may have it, even with no `ts` here."""
     ts: str | None = None
     thread_ts: str | None = None
+    repeated: bool = False
+    """Whether it was sent more than once, so that an earlier attempt may still turn up."""
 
 
 def last_delivery(connection: sa.Connection, *, complete: bool) -> Delivery | None:

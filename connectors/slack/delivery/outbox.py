@@ -7,6 +7,7 @@ from connectors.slack.client import RefusedError, open_client
 from connectors.slack.delivery.audience import find_audience
 from connectors.slack.delivery.planning import plan_posts
 from connectors.slack.delivery.posting import NotPostedError, Poster
+from connectors.source import SourceError
 from nightwiki.digest.lines import Digest
 from nightwiki.digest.routing import divide, held_back
 from nightwiki.home import Home
@@ -45,6 +46,15 @@ class Outbox:
             except NotPostedError as error:
                 self.faults.append(f"Slack refused a message for the channel {post.channel}: {error}.")
         return list(sent.values())
+
+    def remove_copies(self, posts: Sequence[Post]) -> None:
+        """Of those that were sent more than once. The digest is out by now, so a failure stops nothing."""
+        try:
+            for post in posts:
+                if post.repeated and post.channel in self._audience.channels:
+                    self._poster.remove_copies(post)
+        except SourceError as error:
+            self.faults.append(f"A message may be in Slack twice, as {error}.")
 
     def _settled(self, post: Post) -> Post:
         try:

@@ -1,6 +1,7 @@
 """Posting each message exactly once. Slack has no idempotency key, so: note the attempt, post, and in doubt look."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from connectors.retrying import RetryPolicy
@@ -36,7 +37,7 @@ class Poster:
             nonlocal post
             if (found := self.settle(post)).ts:
                 return found
-            post = self._save(replace(post, tried=True))
+            post = self._save(replace(post, tried=True, repeated=post.tried))
             content = json.loads(post.content or "{}") | ({"thread_ts": thread_ts} if thread_ts else {})
             try:
                 reply = self.client.write_once("chat.postMessage", channel=post.channel, **content)
@@ -50,12 +51,25 @@ class Poster:
         """The post with its `ts`, if an attempt whose answer was lost has reached Slack."""
         if post.ts or not post.tried:
             return post
+        found = next(self._copies(post), None)
+        return self._save(replace(post, ts=found["ts"], content=None)) if found else post
+
+    def remove_copies(self, post: Post) -> None:
+        """Slack may store an attempt after we have looked for it. A copy that someone has responded to stays."""
+        for copy in list(self._copies(post)):
+            if copy["ts"] != post.ts and not (copy.get("reply_count") or copy.get("reactions")):
+                try:
+                    self.client.call("chat.delete", channel=post.channel, ts=copy["ts"])
+                except RefusedError as error:
+                    if error.code != "message_not_found":
+                        raise
+
+    def _copies(self, post: Post) -> Iterator[Payload]:
         if post.thread_ts:
             messages = iter(self.client.thread(post.channel, post.thread_ts))
         else:
             messages = self.client.history(post.channel, post.after, END_OF_TIME)
-        found = next((message for message in messages if self._is(message, post)), None)
-        return self._save(replace(post, ts=found["ts"], content=None)) if found else post
+        return (message for message in messages if self._is(message, post))
 
     def _is(self, message: Payload, post: Post) -> bool:
         # Slack drops metadata that it dislikes, so the key is in a block too.

@@ -77,6 +77,50 @@ def test_a_post_whose_answer_is_lost_is_found_again(world, with_news, keeps_meta
     assert_whole_and_once(world, home)
 
 
+def hold_back(world, number):
+    """That attempt gets no answer. Gives a function with which Slack stores it after all."""
+    held = []
+
+    def fault(request):
+        if is_post(request):
+            held.append(request.data)
+        return DROP if is_post(request) and len(held) == number else None
+
+    world.fault = fault
+    return lambda: world.chat_postmessage(held[number - 1])["ts"]
+
+
+@pytest.mark.parametrize("number", [1, 2])
+def test_a_post_that_slack_stores_after_the_search_is_removed(world, with_news, number):
+    home, store = with_news(), hold_back(world, number)
+    world.lose_reply = lambda: len(world.posts()) == number and not store()
+    assert send(home).faults == ()
+    assert len(world.calls("chat.delete")) == 1
+    assert_whole_and_once(world, home)
+
+
+@pytest.mark.parametrize("answered", [False, True])
+def test_the_next_delivery_removes_a_later_copy_unless_someone_answered_it(world, with_news, answered):
+    home, store = with_news(), hold_back(world, 1)
+    send(home)
+    copy = store()
+    if answered:
+        world.say("thanks", "C3", copy)
+    send(home)
+    assert (len(world.posts()), copy in world.messages["C3"]) == (3 + answered, answered)
+
+
+def test_a_copy_that_cannot_be_removed_is_reported(world, with_news):
+    home, store = with_news(), hold_back(world, 1)
+    send(home)
+    store()
+    refusal = Reply({"ok": False, "error": "cant_delete_message"})
+    world.fault = lambda request: refusal if request.path.endswith("chat.delete") else None
+    assert send(home).faults == (
+        "A message may be in Slack twice, as it answered chat.delete with cant_delete_message.",
+    )
+
+
 def test_limits_and_dropped_connections_are_waited_out(world, with_news):
     home, turn = with_news(), count()
     faults = (world.throttled(), DROP, Reply({"ok": False, "error": "fatal_error"}), None)

@@ -6,7 +6,7 @@ import re
 from tests.connectors.slack.world import BOT_ID, BOT_USER, TOKEN, ApiError, World
 from tests.connectors.standin import DROP, Reply
 
-WRITING = {"chat.postMessage": "chat:write", "conversations.open": "im:write"}
+WRITING = {"chat.postMessage": "chat:write", "chat.delete": "chat:write", "conversations.open": "im:write"}
 SAFE_TOTAL = 11_000
 
 
@@ -60,6 +60,13 @@ class PostingWorld(World):
         metadata = data.get("metadata") if self.keeps_metadata else None
         more = {"bot_id": BOT_ID, "blocks": data["blocks"], "metadata": metadata}
         return {"channel": channel, "ts": self.say(data["text"], channel, thread, BOT_USER, **more)}
+
+    def chat_delete(self, data):
+        message = self.messages[data["channel"]].get(data["ts"])
+        if message is None or message.get("bot_id") != BOT_ID:
+            raise ApiError("cant_delete_message" if message else "message_not_found")
+        self.remove(data["ts"], data["channel"])
+        return {}
 
 
 def block_texts(blocks):
