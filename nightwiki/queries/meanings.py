@@ -1,11 +1,13 @@
 """How near each fact is to a search, by the stored vectors of its claims. A process keeps them until they change."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from heapq import nlargest
 
 import numpy as np
 import sqlalchemy as sa
 
 from nightwiki.ledger.claims import VECTORS_STAMP
+from nightwiki.ledger.fulltext import Condition
 from nightwiki.ledger.marks import get_mark
 from nightwiki.ledger.schema import claims, vectors
 from nightwiki.ledger.statements import select_in
@@ -27,16 +29,18 @@ def stored_vectors(connection: sa.Connection) -> Pool:
 
 
 def near_facts(
-    connection: sa.Connection, pool: Pool, wanted: Vectors, most: int, also: Iterable[str]
+    connection: sa.Connection, pool: Pool, wanted: Vectors, most: int, also: Iterable[str], only: Sequence[Condition]
 ) -> dict[str, float]:
     """The facts of the `most` nearest claims, and those in `also`, each with the cosine of its nearest claim."""
     # Not `@`: its threads cost more than they save on one vector, and go on spinning afterwards.
     cosines = np.einsum("ij,j->i", pool.vectors, wanted) / SCALE
-    best = cosines.argpartition(-most)[-most:].tolist() if len(cosines) > most else range(len(cosines))
-    placed = [
-        *select_in(connection, _PLACED, claims.c.id, [pool.ids[row] for row in best]),
-        *select_in(connection, _PLACED, claims.c.fact, also),
-    ]
+    tried = most * 5 if only else most
+    best = cosines.argpartition(-tried)[-tried:].tolist() if len(cosines) > tried else range(len(cosines))
+    placed = list(select_in(connection, _PLACED.where(*only), claims.c.id, [pool.ids[row] for row in best]))
+    if only and len(placed) < most // 5 and len(cosines) > tried:
+        passing = [row for row in connection.execute(_PLACED.where(*only)) if row[0] in pool.rows]
+        placed = nlargest(most, passing, key=lambda row: cosines[pool.rows[row[0]]])
+    placed += select_in(connection, _PLACED, claims.c.fact, also)
     near: dict[str, float] = {}
     for claim, fact in placed:
         if claim in pool.rows:

@@ -12,12 +12,15 @@ import sqlalchemy as sa
 from nightwiki.home import Home
 from nightwiki.ledger.facts import load_facts
 from nightwiki.ledger.fulltext import matching, search_terms
+from nightwiki.ledger.schema import claims, search_entries
 from nightwiki.ledger.statements import batches
 from nightwiki.ledger.versions import load_latest
 from nightwiki.model.claim import MAX_QUOTE, Citation
 from nightwiki.model.fact import Fact
 from nightwiki.model.record import Record
+from nightwiki.queries.filters import NO_FILTERS, Filters
 from nightwiki.queries.meanings import near_facts, stored_vectors
+from nightwiki.queries.narrowing import Narrowing
 from nightwiki.queries.shapes import Json, citation_json
 from nightwiki.reading.embedding import embedder
 
@@ -54,20 +57,34 @@ class _Words:
         return sum(share * (stem in text or IN_CONTEXT * (stem in context)) for stem, share in self._shares.items())
 
 
-def search(home: Home, text: str, limit: int = 10) -> list[Result]:
+def search(home: Home, text: str, limit: int = 10, filters: Filters = NO_FILTERS) -> list[Result]:
     terms = search_terms(text)
-    if not terms:
-        return []
     most = max(CANDIDATES, limit)
     with home.ledger.read() as connection:
-        worded = matching(connection, terms, facts=True, limit=most)
-        entries = matching(connection, terms, facts=False, limit=most)
+        narrowing = Narrowing(connection, home.settings, filters)
+        if not terms:
+            return []
+        worded: Sequence[Any] = ()
+        entries: Sequence[Any] = ()
+        if narrowing.wants_facts:
+            worded = matching(
+                connection, terms, facts=True, limit=most, only=narrowing.of_facts(search_entries.c.holder)
+            )
+        if narrowing.wants_passages:
+            entries = matching(connection, terms, facts=False, limit=most, only=narrowing.of_passages())
         words, ranks = _Words(terms, entries), _relative({entry.id: entry.score for entry in worded})
         by_words = {entry.holder: (ranks[entry.id] + words.covered(entry.text, entry.context)) / 2 for entry in worded}
         by_meaning: dict[str, float] = {}
-        if (pool := stored_vectors(connection)).ids:
-            by_meaning = near_facts(connection, pool, embedder(home.embeddings).embed([text])[0], most, by_words)
-        facts = _facts(connection, by_words, by_meaning, limit)
+        if narrowing.wants_facts and (pool := stored_vectors(connection)).ids:
+            by_meaning = near_facts(
+                connection,
+                pool,
+                embedder(home.embeddings).embed([text])[0],
+                most,
+                by_words,
+                narrowing.of_facts(claims.c.fact),
+            )
+        facts = _facts(connection, by_words, by_meaning, limit, narrowing)
         # Facts come first, so they must leave room for the passage that has the answer.
         shown = facts[: max(1, limit // 2)]
         passages = list(islice(_passages(connection, entries, words, shown), limit - len(shown)))
@@ -81,7 +98,11 @@ def result_json(result: Result) -> Json:
 
 
 def _facts(
-    connection: sa.Connection, by_words: Mapping[str, float], by_meaning: Mapping[str, float], limit: int
+    connection: sa.Connection,
+    by_words: Mapping[str, float],
+    by_meaning: Mapping[str, float],
+    limit: int,
+    narrowing: Narrowing,
 ) -> list[Result]:
     """Best first, without those that are far behind the best."""
     scores = {name: (by_meaning.get(name, 0) + by_words.get(name, 0)) / 2 for name in {*by_words, *by_meaning}}
@@ -89,7 +110,11 @@ def _facts(
     scored = []
     for name, fact in load_facts(connection, likely).items():
         score = scores[name] - 0.1 * bool(fact.work)
-        if fact.status != "withdrawn" and (score >= 0.35 or by_meaning.get(name, 0) >= CLOSE):
+        if (
+            fact.status != "withdrawn"
+            and narrowing.admits(fact)
+            and (score >= 0.35 or by_meaning.get(name, 0) >= CLOSE)
+        ):
             scored.append((score, fact))
     scored.sort(key=lambda row: (-row[0], row[1].id))
     bar = 0.75 * scored[0][0] if scored else 0
