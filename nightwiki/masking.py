@@ -7,7 +7,6 @@ can make a new match. Every repeat either is bounded or consumes what it scans, 
 """
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 MASK = "[secret]"
@@ -121,6 +120,7 @@ _LIKELY = (
 )
 _ALL = _CERTAIN + _LIKELY
 _HINTS = tuple(dict.fromkeys(hint for rule in _ALL for hint in rule.hints))
+_HINTS_WITHOUT_UNDERSCORE = tuple(hint for hint in _HINTS if "_" not in hint)
 
 
 def mask_secrets(text: str) -> str:
@@ -135,7 +135,8 @@ def holds_secret(text: str) -> bool:
     return any(pattern.search(text) for pattern in _worth_trying(_CERTAIN, text))
 
 
-def _worth_trying(rules: tuple[_Rule, ...], text: str) -> Iterator[re.Pattern[str]]:
+def _worth_trying(rules: tuple[_Rule, ...], text: str) -> list[re.Pattern[str]]:
     lowered = text.lower()
-    if present := {hint for hint in _HINTS if hint in lowered}:
-        yield from (rule.pattern for rule in rules if not present.isdisjoint(rule.hints))
+    hints = _HINTS if "_" in lowered else _HINTS_WITHOUT_UNDERSCORE
+    present = {hint for hint in hints if hint in lowered}
+    return [rule.pattern for rule in rules if not present.isdisjoint(rule.hints)] if present else []

@@ -15,9 +15,9 @@ from nightwiki.ledger.statements import insert, select_in, upsert
 from nightwiki.ledger.versions import load_histories
 from nightwiki.ledger.work import Waiting, enqueue
 from nightwiki.model.change import Cause
-from nightwiki.model.cleaning import clean_record
+from nightwiki.model.cleaning import clean_records
 from nightwiki.model.correction import SOURCE as CORRECTIONS
-from nightwiki.model.history import History
+from nightwiki.model.history import History, Stamp
 from nightwiki.model.record import Record
 
 DELETED = "deleted"
@@ -50,7 +50,7 @@ def store_records(
     """
     shelves = shelves or {}
     incoming: dict[str, list[Record]] = defaultdict(list)
-    admitted = list(filter(None, map(load_bans(connection).admit, map(clean_record, records))))
+    admitted = list(filter(None, map(load_bans(connection).admit, clean_records(records))))
     admitted = _outside_private(connection, admitted, shelves)
     for record in admitted:
         incoming[record.key].append(record)
@@ -66,6 +66,8 @@ def store_records(
             batch.counts.refused += len(arrivals)
         elif row and row["state"] == EXPIRED and all(each.deleted or each.at <= row["at"] for each in arrivals):
             batch.counts.unchanged += len(arrivals)  # only a later edit brings it back
+        elif not row and len(arrivals) == 1:
+            batch.add_first(key, arrivals[0], shelves.get(key))
         else:
             batch.add(key, row, histories.get(key) or History([]), arrivals, shelves.get(key))
     insert(connection, schema.versions, batch.versions)
@@ -80,9 +82,11 @@ def store_records(
 def _outside_private(connection: sa.Connection, records: list[Record], shelves: Mapping[str, str]) -> list[Record]:
     """An export made before a ticket or thread turned private can hold comments that were never stored."""
     table = schema.records
-    parents = {record.parent_key for record in records if record.parent_key and record.key not in shelves}
+    parents = {record.parent_key for record in records if record.parent}
     query = sa.select(table.c.key).where(table.c.state == "private")
     private = {key for (key,) in select_in(connection, query, table.c.key, parents)}
+    if not private:
+        return records
     return [record for record in records if record.parent_key not in private or record.key in shelves]
 
 
@@ -108,10 +112,21 @@ class _Batch:
         self.repeats: list[tuple[str, int, str]] = []
         self.touched: dict[str, datetime] = {}
 
+    def add_first(self, key: str, record: Record, shelf: str | None) -> None:
+        """As `add`, for the only version of a new record: most of any import."""
+        state = DELETED if record.deleted else "live"
+        self.rows.append(
+            _first_row(key, record) | {"shelf": shelf or None, "state": state, "version": 1, "at": record.at}
+        )
+        self.counts.new += 1
+        self._keep(key, Stamp(1, record.at, version_fingerprint(record)), record)
+        if record.source != CORRECTIONS:
+            self.touched[key] = record.at
+
     def add(
         self, key: str, stored: dict[str, Any] | None, history: History, arrivals: list[Record], shelf: str | None
     ) -> None:
-        row = dict(stored) if stored else _first_row(arrivals[0])
+        row = dict(stored) if stored else _first_row(key, arrivals[0])
         if shelf is not None and row["state"] == DELETED and not arrivals[-1].deleted:
             self._undelete(key, history, arrivals[-1].at)
         before = _outline(history)
@@ -142,17 +157,20 @@ class _Batch:
         if is_version:
             self.counts.new += is_first
             self.counts.edited += not is_first
-            content = record.model_dump_json(exclude_defaults=True)
-            self.versions.append(
-                {"record": key, "number": stamp.number, "at": stamp.at, "seen": self.seen}
-                | {"fingerprint": stamp.fingerprint, "repeats": "", "content": content}
-            )
+            self._keep(key, stamp, record)
         else:
             self.counts.unchanged += 1
             self.repeats.append((key, stamp.number, " ".join(at.isoformat() for at in stamp.repeats)))
         written = [other for _, other in history.timeline() if other.fingerprint != DELETED]
         if written and written[-1].fingerprint == stamp.fingerprint:
             row |= {"kind": record.kind, "container": record.container or "", "parent": record.parent_key}
+
+    def _keep(self, key: str, stamp: Stamp, record: Record) -> None:
+        content = record.model_dump_json(exclude_defaults=True)
+        self.versions.append(
+            {"record": key, "number": stamp.number, "at": stamp.at, "seen": self.seen}
+            | {"fingerprint": stamp.fingerprint, "repeats": "", "content": content}
+        )
 
     def _undelete(self, key: str, history: History, at: datetime) -> None:
         """What is restored or moved keeps its old time, so the deletion would go on hiding it."""
@@ -168,9 +186,9 @@ def _outline(history: History) -> list[tuple[datetime, int]]:
     return [(at, stamp.number) for at, stamp in history.timeline()]
 
 
-def _first_row(record: Record) -> dict[str, Any]:
+def _first_row(key: str, record: Record) -> dict[str, Any]:
     return {
-        "key": record.key,
+        "key": key,
         "source": record.source,
         "site": record.site,
         "native_id": record.id,

@@ -8,7 +8,7 @@ from typing import Literal
 import sqlalchemy as sa
 
 from nightwiki.ledger.schema import work
-from nightwiki.ledger.statements import conflicting_insert, delete_in, select_in
+from nightwiki.ledger.statements import conflicting_insert, delete_in, insert_each, select_in
 from nightwiki.model.change import CAUSES, Cause
 
 Step = Literal["record", "read", "place", "group", "settle", "scrub", "page"]
@@ -43,9 +43,9 @@ def enqueue(connection: sa.Connection, step: Step, items: Iterable[Waiting]) -> 
     merged = {
         "cause": sa.case((louder, new.cause), else_=work.c.cause),
         "at": sa.case((new.at > work.c.at, new.at), else_=sa.func.coalesce(work.c.at, new.at)),
-        "failures": 0,
+        "failures": sa.literal_column("0"),
     }
-    connection.execute(statement.on_conflict_do_update(index_elements=work.primary_key, set_=merged), rows)
+    insert_each(connection, statement.on_conflict_do_update(index_elements=work.primary_key, set_=merged), rows)
 
 
 def waiting(connection: sa.Connection, step: Step, limit: int | None = None) -> list[Waiting]:

@@ -1,7 +1,8 @@
 """A record as it may be stored: no secrets, and no characters that a database or a terminal chokes on."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
 from typing import Any
 
 from nightwiki.masking import mask_secrets
@@ -19,7 +20,7 @@ _CONTENT = ("author", "author_email", "container", "url", "title", "text", "fiel
 
 
 def clean_text(text: str) -> str:
-    return mask_secrets(_UNSTORABLE.sub("", _LINE_END.sub("\n", text)))
+    return mask_secrets(text if text.isprintable() else _UNSTORABLE.sub("", _LINE_END.sub("\n", text)))
 
 
 def without_secrets(message: str, secrets: Mapping[str, str]) -> str:
@@ -31,12 +32,22 @@ def without_secrets(message: str, secrets: Mapping[str, str]) -> str:
 
 
 def clean_record(record: Record) -> Record:
+    return next(clean_records([record]))
+
+
+def clean_records(records: Iterable[Record]) -> Iterator[Record]:
+    clean = cache(clean_text)  # the same few authors, containers and fields come again and again
+    return (_cleaned(record, clean) for record in records)
+
+
+def _cleaned(record: Record, clean: Callable[[str], str]) -> Record:
+    given = vars(record)
     changed: dict[str, Any] = {}
     for name in _IDENTITY:
-        if (value := getattr(record, name)) and _UNSTORABLE.search(value):
+        if (value := given[name]) and not value.isprintable() and _UNSTORABLE.search(value):
             changed[name] = _UNSTORABLE.sub("\ufffd", value)
     for name in _CONTENT:
-        if (value := getattr(record, name)) and (cleaned := _clean(value)) != value:
+        if (value := given[name]) and (cleaned := _within(value, clean)) != value:
             changed[name] = cleaned
     if len(container := changed.get("container", record.container) or "") > LONGEST_CONTAINER:
         changed["container"] = container[:LONGEST_CONTAINER]
@@ -47,9 +58,9 @@ def clean_record(record: Record) -> Record:
     return record.model_copy(update=changed) if changed else record
 
 
-def _clean(value: Any) -> Any:
+def _within(value: Any, clean: Callable[[str], str]) -> Any:
     if isinstance(value, str):
-        return clean_text(value)
+        return clean(value)
     if isinstance(value, dict):
-        return {clean_text(name): _clean(item) for name, item in value.items()}
-    return tuple(map(_clean, value))
+        return {clean(name): _within(item, clean) for name, item in value.items()}
+    return tuple(_within(item, clean) for item in value)
