@@ -1,0 +1,1 @@
+"""The reader of sessions that needs no language model."""

@@ -1,0 +1,57 @@
+"""What a user asks for, and whether it is new work or the next step of the same."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from nightwiki.lessons.local import cues
+from nightwiki.lessons.local.remarks import Remark
+from nightwiki.lessons.local.steps import shorten
+from nightwiki.lessons.phrases import read_phrase, without_asking
+from nightwiki.reading.local.words import cue
+
+LONGEST = 200
+_POLITE_END = re.compile(r"(?:[ ,]+(?:please|pls|thanks|thx|for me|if you can))*[ ?.!:,]*$", re.IGNORECASE)
+_POINTS_BACK = cue(r"^\w+(?: \w+)? (?:it|them|that|those|one)(?! \w+ (?:for|from|about))")
+_TURNS = cue(r"now|next|separately|unrelated|different|another|new task|moving on|while you're|switching|other thing")
+
+
+@dataclass(frozen=True)
+class Request:
+    remark: Remark
+    line: str
+
+
+def find_request(remarks: Sequence[Remark], *, is_first: bool) -> Request | None:
+    open_to = [remark for remark in remarks if not remark.is_private and read_phrase(remark.text).words]
+    asking = [remark for remark in open_to if remark.kind == "request"]
+    if not asking and is_first:
+        # A first turn is a request even when it reads as a question or a complaint.
+        rest = [each for each in open_to if each.chances["chat"] < 0.7 and not _only_teaches(each)]
+        asking = sorted(rest, key=lambda each: -each.chances["request"] - each.chances["question"] / 2)
+    if not asking:
+        return None
+    chosen = next((each for each in asking if each.chances["request"] > 0.7), asking[0])
+    line = _tidy(chosen.text)
+    if is_first and (len(read_phrase(line).gist.split()) < 2 or _POINTS_BACK.match(line)):
+        # "Can you put it together?" says what it wants only with the sentence beside it.
+        others = [each for each in open_to if each is not chosen and each.chances["lesson"] < 0.5]
+        beside = max(others[:4], key=lambda each: 1 - each.chances["chat"], default=None)
+        line = f"{line}: {_tidy(beside.text)}" if beside and beside.chances["chat"] < 0.7 else line
+    return Request(chosen, shorten(line[:1].upper() + line[1:], LONGEST))
+
+
+def moves_on(request: Request, task: str) -> bool:
+    """ "Send it to Ana" and "add a total" go on with the task at hand."""
+    own = read_phrase(request.line).gist.split()
+    if _POINTS_BACK.match(request.line) or not set(own) - set(read_phrase(task).gist.split()):
+        return False
+    return bool(_TURNS.search(request.remark.text)) or (len(own) >= 3 and request.remark.chances["request"] > 0.7)
+
+
+def _only_teaches(remark: Remark) -> bool:
+    return remark.chances["lesson"] > (0.5 if cues.STANDING.search(remark.text) else 0.9)
+
+
+def _tidy(text: str) -> str:
+    return _POLITE_END.sub("", without_asking(cues.without_lead_in(without_asking(text)))) or text

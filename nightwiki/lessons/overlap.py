@@ -1,0 +1,96 @@
+"""How well the words of two phrases line up."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from nightwiki.lessons.lexicon import rivals, synonyms
+from nightwiki.lessons.phrases import Word
+from nightwiki.reading.embedding import Embedder, Vectors
+
+UNRELATED, SYNONYM = 0.35, 0.8
+"""The cosines of two words' embeddings between which they count as partly the same."""
+_ROLES = {"verb": 0.8, "thing": 1.0, "party": 0.8, "detail": 0.4}
+
+
+@dataclass(frozen=True)
+class Side:
+    """One phrase's words, and how far the other phrase accounts for each."""
+
+    words: Sequence[Word]
+    weights: Vectors
+    literal: Vectors
+    found: Vectors
+
+    def flags(self, truths: Iterable[bool]) -> Vectors:
+        return np.fromiter(truths, dtype=np.float32, count=len(self.words))
+
+    def share(self, matched: Vectors, among: Vectors | float = 1.0) -> float:
+        weights = self.weights * among
+        return float(weights @ matched + 0.01) / float(weights.sum() + 0.02)
+
+    def lacking(self, among: Vectors | float = 1.0) -> float:
+        return float((self.weights * (1 - self.found) * among).max(initial=0))
+
+    @property
+    def lacking_name(self) -> float:
+        return float((self.flags(word.is_name for word in self.words) * (self.found < 0.85)).max(initial=0))
+
+    @property
+    def narrowing(self) -> Vectors:
+        """The words that narrow a shared one, as "audit" does in "audit logs" beside "debug logs"."""
+        shared = {word.place for word, found in zip(self.words, self.found, strict=True) if found > 0.7}
+        return self.flags(word.place + 1 in shared and word.role != "verb" for word in self.words)
+
+
+def line_up(ours: Sequence[Word], theirs: Sequence[Word], embedder: Embedder) -> tuple[Side, Side]:
+    vectors = embedder.embed([word.text for word in (*ours, *theirs)])
+    soft = np.clip((vectors[: len(ours)] @ vectors[len(ours) :].T - UNRELATED) / (SYNONYM - UNRELATED), 0, 0.8)
+    literal = np.zeros_like(soft)
+    for row, a in enumerate(ours):
+        for column, b in enumerate(theirs):
+            if same_word(a, b):
+                literal[row, column] = 1
+            elif _are_rivals(a, b) or (a.is_name and b.is_name):
+                soft[row, column] = 0
+            elif synonyms().get(a.stem, frozenset()) & synonyms().get(b.stem, frozenset()):
+                soft[row, column] = 0.85
+    _mark_joined(ours, theirs, literal)
+    _mark_joined(theirs, ours, literal.T)
+    # A word that has its twin explains no other: "invoice" is no match for "quote" if both sides say "invoice".
+    soft *= 1 - 0.6 * np.maximum.outer(literal.max(axis=1, initial=0), literal.max(axis=0, initial=0))
+    soft = np.maximum(soft, literal)
+    return _side(ours, literal, soft), _side(theirs, literal.T, soft.T)
+
+
+def same_word(a: Word, b: Word) -> bool:
+    short, long = sorted((a.stem, b.stem), key=len)
+    is_clipped = len(short) >= 5 and long.startswith(short) and long.isalpha() and len(long) - len(short) < 4
+    return short == long or is_clipped or rivals().get(a.text, 0) == rivals().get(b.text, 1)
+
+
+def has_rivals(ours: Side, theirs: Side) -> bool:
+    own, other = ([w for w, same in zip(s.words, s.literal, strict=True) if not same] for s in (ours, theirs))
+    return any(_are_rivals(a, b) for a in own for b in other)
+
+
+def _are_rivals(a: Word, b: Word) -> bool:
+    ours, theirs = rivals().get(a.text), rivals().get(b.text)
+    return bool(ours and theirs and ours[0] == theirs[0] and ours != theirs)
+
+
+def _mark_joined(short: Sequence[Word], long: Sequence[Word], literal: Vectors) -> None:
+    """Initials such as "PR", and compounds written as one word."""
+    for size in (2, 3):
+        for start in range(len(long) - size + 1):
+            run = [word.text for word in long[start : start + size]]
+            forms = ("".join(run), "".join(text[0] for text in run))
+            for row, word in enumerate(short):
+                if word.text in forms or word.text.removesuffix("s") in forms:
+                    literal[row, start : start + size] = 1
+
+
+def _side(words: Sequence[Word], literal: Vectors, soft: Vectors) -> Side:
+    weights = np.array([0.15 if word.is_light else _ROLES[word.role] for word in words], dtype=np.float32)
+    return Side(words, weights, literal.max(axis=1, initial=0), soft.max(axis=1, initial=0))

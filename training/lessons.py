@@ -1,0 +1,40 @@
+"""`python -m training.lessons` trains the reader of sessions, and prints its figures on the examples kept aside."""
+
+from nightwiki.lessons.local.relating import RELATIONS, relation_measures
+from nightwiki.lessons.local.remarks import remark_terms
+from nightwiki.lessons.trained import WEIGHTS, load_classifier
+from nightwiki.reading.embedding import Embedder, embedder
+from nightwiki.reading.local.classifier import Classifier
+from nightwiki.reading.local.words import plain
+from training.fitting import fit_classifier, save_classifier
+from training.lessons_data import read_families, read_relations, read_remarks
+from training.lessons_fitting import fit_network, save_network
+from training.tasks import train_tasks
+
+
+def borrowed_remarks() -> list[tuple[str, str]]:
+    """The other classifiers' examples hold rules and requests too."""
+    families = [family for family in read_families(aside=False) if family.rule.task]
+    found = [("lesson", family.rule.text) for family in families]
+    found += [("request", text) for each in families for text in (each.rule.task, each.fitting[-1], each.neighbours[0])]
+    pairs = (pair for group in read_relations(aside=False) for pair in group if pair[0].task)
+    return list(dict.fromkeys(found + [("lesson", newer.text) for _, newer, name in pairs if name != "repeats"]))
+
+
+def fit_remarks(examples: list[tuple[str, str]], model: Embedder) -> Classifier:
+    texts = [plain(text) for _, text in examples]
+    labels = [label for label, _ in examples]
+    return fit_classifier(model.embed(texts), list(map(remark_terms, texts)), labels, freedom=10, term_scale=0.25)
+
+
+def train_lessons(model: Embedder) -> None:
+    train_tasks(model)
+    save_classifier(fit_remarks(read_remarks(aside=False) + borrowed_remarks(), model), WEIGHTS / "remarks.npz")
+    load_classifier.cache_clear()
+    pairs = [pair for group in read_relations(aside=False) for pair in group]
+    features = [relation_measures(older, newer, model) for older, newer, _ in pairs]
+    save_network(fit_network(features, [RELATIONS.index(name) for *_, name in pairs], penalty=3.0), "relations")
+
+
+if __name__ == "__main__":
+    train_lessons(embedder())

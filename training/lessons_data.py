@@ -1,0 +1,66 @@
+"""Reading the examples for the reader of sessions. Files named `*-aside*` are measured on and never trained on."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from nightwiki.lessons.reader import Relation, Wording
+
+DATA = Path(__file__).parent / "data"
+
+
+@dataclass(frozen=True)
+class Family:
+    """A rule, requests that it fits, and neighbouring requests that it does not."""
+
+    rule: Wording
+    fitting: list[str]
+    neighbours: list[str]
+    is_wide: bool
+    """The rule's own words take it beyond its task."""
+
+
+def read_lines(name: str, *, aside: bool) -> Iterator[str]:
+    for path in sorted(DATA.glob(f"{name}-*.txt")):
+        if ("-aside" in path.name) == aside:
+            yield from filter(None, path.read_text("utf-8").splitlines())
+
+
+def read_families(*, aside: bool) -> list[Family]:
+    rows = (_cells(line) for line in read_lines("tasks", aside=aside))
+    return [
+        Family(Wording(text, task.removeprefix("*")), _items(fitting), _items(neighbours), task.startswith("*"))
+        for task, text, fitting, neighbours in rows
+    ]
+
+
+def read_relations(*, aside: bool) -> list[list[tuple[Wording, Wording, Relation]]]:
+    """One list for each older rule."""
+    names: tuple[Relation, ...] = ("repeats", "replaces", "apart")
+    return [
+        [
+            (Wording(older, task), Wording(newer, task), name)
+            for name, cell in zip(names, cells, strict=True)
+            for newer in _items(cell)
+        ]
+        for task, older, *cells in map(_cells, read_lines("lessons-relations", aside=aside))
+    ]
+
+
+def read_remarks(*, aside: bool) -> list[tuple[str, str]]:
+    """Each as its label and its sentence."""
+    found, label = [], ""
+    for line in read_lines("lessons-remarks", aside=aside):
+        if line.startswith("= "):
+            label = line[2:]
+        else:
+            found += [(label, text) for text in _cells(line)]
+    return found
+
+
+def _cells(line: str) -> list[str]:
+    return [cell.strip() for cell in line.split("|")]
+
+
+def _items(cell: str) -> list[str]:
+    return [item.strip() for item in cell.split(";") if item.strip()]
