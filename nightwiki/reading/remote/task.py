@@ -30,10 +30,11 @@ class Task(Generic[Item, Result, Reply]):
     reply_share: float
     """The expected size of a reply, against that of its items."""
     preface: str = ""
+    prompts: Path = Path(__file__).parent / "prompts"
 
     @cached_property
     def instructions(self) -> str:
-        return (Path(__file__).parent / "prompts" / f"{self.name}.md").read_text(encoding="utf-8")
+        return (self.prompts / f"{self.name}.md").read_text(encoding="utf-8")
 
     def prompt(self, items: Sequence[Item]) -> str:
         return "\n\n".join(filter(None, [self.preface, *(self.show(n, item) for n, item in enumerate(items, 1))]))
