@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from connectors.importer import Skipped
+from nightwiki.model.scope import Scope
 
 MOST_PLACES = 5
 
@@ -29,6 +30,13 @@ class SourceCounts:
 
 
 @dataclass
+class SessionCounts:
+    new: int = 0
+    grown: int = 0
+    unchanged: int = 0
+
+
+@dataclass
 class SkippedGroup:
     reason: str
     fault: bool
@@ -40,6 +48,7 @@ class SkippedGroup:
 @dataclass
 class ImportReport:
     sources: dict[str, SourceCounts] = field(default_factory=dict)
+    sessions: dict[Scope, SessionCounts] = field(default_factory=dict)
     _groups: dict[tuple[str, bool], SkippedGroup] = field(default_factory=dict, repr=False)
 
     @property

@@ -8,6 +8,7 @@ from typing import Protocol
 
 from nightwiki.config.settings import Settings
 from nightwiki.model.record import Record
+from nightwiki.model.scope import Scope
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class ImportOptions:
     """Private channels and direct conversations to take in, by name."""
     site: str | None = None
     """The address that the export came from, where it does not say so itself."""
+    scope: Scope | None = None
+    """Whose memory transcripts go to. With none, they are skipped."""
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from connectors.importer import ExportFile, Importer, ImportOptions, Skipped
 from connectors.jira import export as jira
 from connectors.notion import export as notion
 from connectors.slack import export as slack
+from connectors.transcripts.export import Transcripts
 from nightwiki.errors import UsageError
 from nightwiki.home import Home
 from nightwiki.ledger.database import Ledger
@@ -29,8 +30,8 @@ from nightwiki.model.record import Record, record_key
 
 __all__ = ["ImportReport", "import_paths"]
 
-EXPORTS: tuple[Importer, ...] = (record_files, slack, jira, github, notion)
-"""In the order in which files are offered. Documents come after them all, since they take any text."""
+EXPORTS: tuple[Importer, ...] = (slack, jira, github, notion)
+"""Offered files in this order, after record files and transcripts. Documents come last, since they take any text."""
 BATCH_RECORDS = 2000
 BATCH_CHARACTERS = 20_000_000
 
@@ -42,7 +43,7 @@ def import_paths(
     if missing := [str(path) for path in paths if not path.exists()]:
         raise UsageError(f"Nothing was imported, because there is no {', '.join(missing)}")
     store = _Store(home.ledger, progress)
-    importers = (*EXPORTS, _Documents(home.ledger))
+    importers: list[Importer] = [record_files, Transcripts(home, store.report), *EXPORTS, _Documents(home.ledger)]
     for path in paths:
         with export_files(path) as found:
             if not found:

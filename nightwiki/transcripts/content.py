@@ -11,7 +11,7 @@ def blocks_of(content: object) -> list[Mapping[str, Any]]:
     if content is None:
         return []
     parts = content if isinstance(content, list | tuple) else [content]
-    blocks = [{"text": part} if isinstance(part, str) else part for part in parts]
+    blocks: list[Any] = [{"text": part} if isinstance(part, str) else part for part in parts]
     for block in blocks:
         if not isinstance(block, Mapping):
             raise ValueError(f"its content must be text or a list of blocks, but holds {type(block).__name__}")

@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from typing import Any
 
 _OPENING = re.compile(
-    r"\W{0,3}(?:(?i:error|fatal|failed|failure|exception)(?:\[\w+\])?(?:[:!]|\s*$| (?:to|executing|calling|while|\d{3})\b)"
+    r"\W{0,3}(?:(?i:error|fatal|failed|failure|exception)(?:\[\w+\])?"
+    r"(?:[:!]|\s*$| (?:to|executing|calling|while|\d{3})\b)"
     r"|(?i:an error occurred|permission denied|command failed|command timed out)|tool_use_error>"
     r"|Traceback \(most recent call last\)|[\w.]{0,80}[a-z](?:Error|Exception):|npm (?:ERR!|error)"
     r"|[^\n]{0,120}: (?:command not found|No such file or directory|Permission denied)(?:\n|$))"

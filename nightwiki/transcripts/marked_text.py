@@ -9,8 +9,9 @@ from nightwiki.transcripts.conversation import Conversation
 from nightwiki.transcripts.failures import evident_error
 
 _SPEAKER = (
-    r"(?:[^\x00-\x7f\w]{1,4} ?)?(?:(?P<user>user|human|you|me)|(?P<assistant>assistant|agent|ai|claude|chatgpt|model|bot"
-    r"|gemini|copilot|codex|cursor)|(?P<tool>(?:tool|function)(?:[ _](?:result|output|response))?|observation)"
+    r"(?:[^\x00-\x7f\w]{1,4} ?)?(?:(?P<user>user|human|you|me)"
+    r"|(?P<assistant>assistant|agent|ai|claude|chatgpt|model|bot|gemini|copilot|codex|cursor)"
+    r"|(?P<tool>(?:tool|function)(?:[ _](?:result|output|response))?|observation)"
     r"|(?P<silent>system|developer|thinking|tool[ _](?:call|use)))(?: said)?(?: ?\([^()\n]{0,60}\))?"
 )
 _TIME = r"(?:\[[\d:TZ .+/-]{4,32}\] )?"
@@ -58,6 +59,14 @@ def turns_in_text(text: str) -> tuple[Turn, ...]:
         elif mark.speaker == "assistant":
             conversation.assistant_says(said)
     return conversation.turns()
+
+
+def opens_as_transcript(text: str, within: int) -> bool:
+    """Whether a speaker is marked within so many characters of the start, and both sides speak."""
+    lines = text.split("\n")
+    marks = list(_marks(lines))
+    both = {"user", "assistant"} <= {mark.speaker for mark in marks}
+    return both and sum(map(len, lines[: marks[0].line])) <= within
 
 
 def _marks(lines: list[str]) -> Iterator[_Mark]:

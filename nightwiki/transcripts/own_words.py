@@ -18,9 +18,7 @@ _WHOLLY_ADDED = (
 )
 _NOTICES = re.compile(r"\[Request interrupted by user[^\]\n]{0,40}\]|\[Image(?: #\d+|: [^\]\n]{0,500})\]")
 _COMMAND = re.compile(r"<command-name>/?([^<>\s]{1,100})</command-name>")
-_SETTINGS = frozenset(
-    "add-dir clear compact config effort export login mcp model output-style permissions plugin rename resume".split()
-)
+_SETTINGS = re.compile("add-dir|clear|compact|config|effort|export|mcp|model|output-style|plugin|rename|resume")
 """Slash commands that speak to the client and not to the agent."""
 
 _REJECTED = re.compile(
@@ -49,7 +47,7 @@ def reason_for_rejecting(result: str) -> str:
 def _typed_command(text: str) -> str:
     name = _COMMAND.search(text)
     arguments = text.partition("<command-args>")[2].partition("</command-args>")[0].strip()
-    return f"/{name[1]} {arguments}\n" if name and arguments and name[1] not in _SETTINGS else ""
+    return f"/{name[1]} {arguments}\n" if name and arguments and not _SETTINGS.fullmatch(name[1]) else ""
 
 
 def _without_added(text: str) -> str:

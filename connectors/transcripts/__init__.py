@@ -1,0 +1,1 @@
+"""Importing agents' transcripts. They go to someone's memory, and never become records."""
