@@ -42,6 +42,7 @@ COMMANDS = (
     "backup",
     "restore",
     "up",
+    "serve",
     "token",
 )
 """In the order of `--help`. Each is a function in the module of the same name under `commands`."""

@@ -18,6 +18,7 @@ from nightwiki.config.operating import AlertSettings, RetentionSettings
 from nightwiki.config.section import Section
 from nightwiki.config.slack import SlackSettings
 from nightwiki.config.team import PersonSettings, ProjectSettings
+from nightwiki.config.web import WebSettings
 from nightwiki.config.wiki import WikiSettings
 
 DateOrder = Literal["dmy", "mdy"]
@@ -43,6 +44,7 @@ class Settings(Section):
     embeddings: EmbeddingSettings = EmbeddingSettings()
     digest: DigestSettings = DigestSettings()
     wiki: WikiSettings = WikiSettings()
+    web: WebSettings = WebSettings()
     alerts: AlertSettings = AlertSettings()
     retention: RetentionSettings = RetentionSettings()
     memory: MemorySettings = MemorySettings()

@@ -1,0 +1,1 @@
+"""The web view: what nightwiki believes, why, and the means to put it right."""

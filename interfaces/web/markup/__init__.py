@@ -1,0 +1,1 @@
+"""Markdown as HTML that runs nothing and loads nothing."""
