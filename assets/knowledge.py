@@ -17,24 +17,28 @@ GROUP = "knowledge"
 NOTHING_FAILED = "nothing_failed"
 
 
-def _check(asset: str) -> dg.AssetCheckSpec:
+def reader_check(asset: str) -> dg.AssetCheckSpec:
     description = "The reader answered all that it was asked. What it did not stays waiting, and later steps go on."
     return dg.AssetCheckSpec(NOTHING_FAILED, asset=asset, description=description)
 
 
 def claims_asset(sources: Iterable[dg.AssetsDefinition]) -> dg.AssetsDefinition:
-    @dg.asset(deps=sources, group_name=GROUP, check_specs=[_check("claims")], required_resource_keys={"home", "lease"})
+    @dg.asset(
+        deps=sources, group_name=GROUP, check_specs=[reader_check("claims")], required_resource_keys={"home", "lease"}
+    )
     def claims(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult[None]]:
         """What each passage asserts, with its quote. Only passages that changed are read."""
-        yield _update(context, _claims_with_edits)
+        yield run_step(context, _claims_with_edits)
 
     return claims
 
 
-@dg.asset(deps=["claims"], group_name=GROUP, check_specs=[_check("facts")], required_resource_keys={"home", "lease"})
+@dg.asset(
+    deps=["claims"], group_name=GROUP, check_specs=[reader_check("facts")], required_resource_keys={"home", "lease"}
+)
 def facts(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult[None]]:
     """Each topic's answer, and the conflicts where sources disagree. Only topics that were touched are settled."""
-    yield _update(context, update_facts)
+    yield run_step(context, update_facts)
 
 
 def _claims_with_edits(home: Home, night: date) -> Outcome:
@@ -44,7 +48,7 @@ def _claims_with_edits(home: Home, night: date) -> Outcome:
     return outcome
 
 
-def _update(context: dg.AssetExecutionContext, step: Callable[[Home, date], Outcome]) -> dg.MaterializeResult[None]:
+def run_step(context: dg.AssetExecutionContext, step: Callable[[Home, date], Outcome]) -> dg.MaterializeResult[None]:
     home: Home = context.resources.home
     night = night_of(context, home.settings)
     with failing_plainly():

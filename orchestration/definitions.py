@@ -6,6 +6,7 @@ from assets.digest import digest
 from assets.feedback import feedback
 from assets.freshness import freshness_check
 from assets.knowledge import claims_asset, facts
+from assets.memory import memory
 from assets.resources import HomeResource, lease
 from assets.sources import source_assets
 from assets.wiki import staged_wiki, verified, wiki
@@ -24,7 +25,7 @@ def build_definitions(home: Home, *, reopen: bool = True) -> dg.Definitions:
     sources = source_assets(home.settings)
     fresh = [freshness_check(name) for name in configured_sources(home.settings)]
     return dg.Definitions(
-        assets=[*sources, claims_asset(sources), facts, staged_wiki, wiki, feedback, digest],
+        assets=[*sources, claims_asset(sources), facts, staged_wiki, wiki, memory, feedback, digest],
         asset_checks=[verified, *fresh],
         jobs=[pull, update, morning, listen, *([freshness] if fresh else [])],
         schedules=[nightly_schedule(home.settings), morning_schedule(home.settings)],

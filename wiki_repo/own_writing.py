@@ -24,7 +24,7 @@ from wiki_repo.pages.text import unescape
 SOURCE = "wiki"
 _SITE = "own"
 """Sets these apart from records that someone imports from another wiki."""
-_NEVER = re.compile(r"(?:digests|sessions)/|(?:.*/)?\.")
+_NEVER = re.compile(r"(?:digests|sessions|skills|policies)/|(?:knowledge|notes)/remembered\.md|(?:.*/)?\.")
 _TITLE = re.compile(r"^# +(.+)", re.MULTILINE)
 
 

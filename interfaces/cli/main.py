@@ -43,7 +43,10 @@ COMMANDS = (
     "restore",
     "up",
     "serve",
+    "mcp",
     "token",
+    "memory",
+    "cases",
 )
 """In the order of `--help`. Each is a function in the module of the same name under `commands`."""
 

@@ -86,6 +86,9 @@ def _show_assets(assets: Iterable[tuple[str, dict[str, Any]]]) -> None:
                 say(("  " + reason, "yellow"))
         elif about.get("rulings applied"):
             say(f"From Slack: {counted(about['rulings applied'], 'ruling')}")
+        elif name == "memory" and about.get("files"):
+            told = ("sessions read", "lessons", "entries replaced", "entries merged", "skill versions")
+            say("Agents' memory: ", ", ".join(f"{what} {about[what]:,}" for what in told if what in about) or "updated")
         elif about.get("passages read"):
             say(
                 f"Read {counted(about['passages read'], 'passage')}: {counted(about.get('new claims', 0), 'new claim')}"

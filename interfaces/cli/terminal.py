@@ -8,6 +8,9 @@ from contextlib import contextmanager
 from functools import cache
 from typing import TYPE_CHECKING, Any, TextIO
 
+import typer
+
+from nightwiki.errors import NightwikiError, UsageError
 from nightwiki.updating.progress import Listener, listening
 
 if TYPE_CHECKING:
@@ -29,6 +32,13 @@ def say(*pieces: Piece) -> None:
 def complain(message: str) -> None:
     for line in message.splitlines():
         _write(sys.stderr, [(line, "red")])
+
+
+def confirm_erasure() -> None:
+    if not sys.stdin.isatty():
+        raise UsageError("Nothing was erased. This cannot be undone, so confirm it with --yes.")
+    if not typer.confirm("This cannot be undone. Go on?"):
+        raise NightwikiError("Nothing was erased.")
 
 
 def print_json(items: Iterable[Any]) -> None:

@@ -22,7 +22,8 @@ class Retrieval:
     request: str
     items: tuple[str, ...]
     trigger: str = ""
-    reported: bool = False
+    success: bool | None = None
+    """None until an outcome is reported."""
     helped: tuple[str, ...] = ()
     misled: tuple[str, ...] = ()
     note: str = ""

@@ -67,3 +67,8 @@ def load_episodes(connection: sa.Connection, among: Iterable[Scope], ids: Iterab
 def episode_ids(connection: sa.Connection, among: Iterable[Scope], *which: sa.ColumnElement[bool]) -> list[str]:
     query = sa.select(sessions.c.id).where(within(sessions, among), *which)
     return list(connection.scalars(query.order_by(sessions.c.revision, sessions.c.id)))
+
+
+def load_summaries(connection: sa.Connection, scope: Scope, ids: Iterable[str]) -> dict[str, Summary]:
+    query = sa.select(sessions.c.id, sessions.c.summary).where(within(sessions, [scope]))
+    return {name: from_body(Summary, body) for name, body in select_in(connection, query, sessions.c.id, ids) if body}

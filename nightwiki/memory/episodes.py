@@ -53,9 +53,10 @@ def store_session(connection: sa.Connection, scope: Scope, session: Session, rec
     # An earlier copy of a transcript must not cut the later one short.
     if shared == len(session.turns) and (ending, record) == (old.ending, before.record):
         return Stored(unchanged=1)
-    # Its date stays, or importing it again would make its lessons the newest.
-    grown = replace(old, turns=old.turns if shared == len(session.turns) else session.turns, ending=ending)
-    turns_read = min(before.turns_read, shared)
+    grown = replace(
+        old if shared == len(session.turns) else replace(session, at=max(old.at, session.at)), ending=ending
+    )
+    turns_read = before.turns_read if grown.turns == old.turns else min(before.turns_read, shared)
     save_episode(connection, Episode(name, scope, grown, before.summary, turns_read=turns_read, record=record))
     return Stored(grown=1)
 

@@ -17,6 +17,8 @@ from nightwiki.ledger.forgotten import save_bans
 from nightwiki.ledger.records import version_fingerprint
 from nightwiki.ledger.statements import delete_in, select_in
 from nightwiki.ledger.work import Waiting, backlog, enqueue
+from nightwiki.memory.erasing import forget_names
+from nightwiki.memory.night import follow_records
 from nightwiki.model.bans import Bans
 from nightwiki.model.correction import SOURCE as CORRECTIONS
 from nightwiki.model.correction import Correction
@@ -77,6 +79,9 @@ def _erase(connection: sa.Connection, erasure: Erasure) -> None:
     delete_in(connection, verdicts.key, quoting(connection, beside, verdicts.key, verdicts.records))
     erase_records(connection, keys, "forgotten")
     _redact_records(connection, redacted, erasure.bans)
+    follow_records(connection)
+    if erasure.bans.marks:
+        forget_names(connection, erasure.bans)
     enqueue(connection, "read", (Waiting(unit, "reader") for unit in sorted(units)))
     enqueue(connection, "settle", (Waiting(fact, "reader") for fact in filter(None, facts)))
     if delivery := last_delivery(connection, complete=False):

@@ -1,16 +1,16 @@
 """`nightwiki forget`."""
 
-import sys
 from collections import Counter
+from datetime import datetime
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from interfaces.cli.options import HomeOption
 from interfaces.cli.ruling import publish
-from interfaces.cli.terminal import complain, progress_bar, say
+from interfaces.cli.terminal import complain, confirm_erasure, progress_bar, say
 from interfaces.cli.wording import listed
-from nightwiki.errors import NightwikiError, UsageError
+from nightwiki.errors import UsageError
 from nightwiki.home import Home
 from nightwiki.model.counting import counted
 
@@ -46,7 +46,7 @@ def forget(
         remote = ", here and by a forced push to the remote" if opened.settings.wiki.remote else ""
         say(f"The wiki's {counted(purging.count_commits(opened), 'commit')} will be replaced with one{remote}.")
     if not yes:
-        _confirm()
+        confirm_erasure()
     with opened.ledger.lease():
         # Again, as a pull may have stored more while the question was open.
         if erasure := _plan(opened, record, container, person):
@@ -90,15 +90,9 @@ def _show(erasure: "Erasure") -> None:
         say(f"{counted(len(erasure.facts), 'fact')} will lose evidence. Any that has no other is erased.")
 
 
-def _confirm() -> None:
-    if not sys.stdin.isatty():
-        raise UsageError("Nothing was erased. This cannot be undone, so confirm it with --yes.")
-    if not typer.confirm("This cannot be undone. Go on?"):
-        raise NightwikiError("Nothing was erased.")
-
-
 def _erase(home: Home, erasure: "Erasure") -> None:
     from nightwiki.rulings.forgetting import compact, forget
+    from wiki_repo.memory.publishing import publish_memory
     from wiki_repo.purging import own_writing_with, scrub_digests
 
     # First, because only the plan knows the words to look for.
@@ -107,6 +101,7 @@ def _erase(home: Home, erasure: "Erasure") -> None:
         unread = forget(home, erasure)
     try:
         publish(home)
+        publish_memory(home, datetime.now(home.settings.zone).date())
     finally:
         compacted = compact(home)
     also = f", and from {counted(len(digests), 'archived digest')}" if digests else ""
