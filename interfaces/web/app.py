@@ -13,7 +13,7 @@ from starlette.types import ASGIApp
 from interfaces.web.clerk import Clerk
 from interfaces.web.guards import LOOPBACK_NAMES, guarded
 from interfaces.web.templating import STATIC, open_templates
-from interfaces.web.views import conflicts, digests, facts, rulings, search, signing, sources, today, wiki
+from interfaces.web.views import conflicts, digests, facts, memories, rulings, search, signing, sources, today, wiki
 from interfaces.web.visitors import Door
 from interfaces.web.visits import Site, View, endpoint
 
@@ -30,9 +30,16 @@ _PAGES: dict[str, View] = {
     "/changes": digests.changes,
     "/rulings": rulings.corrections,
     "/sources": sources.sources,
+    "/memory": memories.shelves,
+    "/memory/{name}": memories.entry,
     "/{path:path}": wiki.folder,
 }
-_FORMS: dict[str, View] = {"/rulings": rulings.rule, "/rulings/discard": rulings.discard}
+_FORMS: dict[str, View] = {
+    "/rulings": rulings.rule,
+    "/rulings/discard": rulings.discard,
+    "/memory": memories.switch,
+    "/memory/{name}": memories.change,
+}
 
 
 def create_app(door: Door) -> ASGIApp:

@@ -14,6 +14,7 @@ _LEADING_ID = re.compile(r"([FC][1-9]\d{0,8}) · ")
 
 def link_page(state: StateCore) -> None:
     anchors: set[str] = set()
+    about = None  # the fact or conflict that the last heading named
     for place, token in enumerate(state.tokens):
         opening, children = state.tokens[place - 1], token.children
         if token.type in ("th_open", "td_open"):
@@ -23,11 +24,14 @@ def link_page(state: StateCore) -> None:
         said = children[-1].content if children[-1].type == "comment" else ""
         if opening.type == "heading_open":
             token.children = _heading(opening, children, anchors, state.env)
+            about = found[1] if (found := _LEADING_ID.match(token.content)) else None
         elif is_id(said):
             token.children = _statement(said, children, anchors)
         elif "|" in said and token.content.startswith("“"):
             quote = _plain(children).partition("” — ")[0].removeprefix("“")
             token.children = [*children, _text("· "), *_link(record_url(unquote(said), quote), [_text("in context")])]
+        elif about and any(child.type == "footnote_ref" for child in children):
+            token.children = _statement(about, children, anchors)
         elif len(children) == 1 and children[0].type == "comment":
             opening.hidden = state.tokens[place + 1].hidden = True
         else:
