@@ -59,7 +59,15 @@ class Narrowing:
 
     def admits(self, fact: Fact) -> bool:
         decided = not fact.work and any(answer.stance != "states" for answer in fact.answers)
-        return (decided or self._type != "decision") and any(map(self._passes, fact.citations))
+        typed = {"decision": decided, "work": bool(fact.work)}.get(self._type or "", self.wants_facts)
+        filed = not self._project or fact.subject in self._project.named
+        return fact.status != "withdrawn" and typed and filed and any(map(self._passes, fact.citations))
+
+    def of_claims(self) -> list[Condition]:
+        if self.wants_facts:
+            return self.of_facts(claims.c.fact)
+        only = self.of_passages()
+        return [sa.exists().where(search_entries.c.record == claims.c.record, *only)] if only else []
 
     def of_passages(self) -> list[Condition]:
         own = self._of_record(earliest=records.c.at)

@@ -1,6 +1,11 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+from nightwiki.model.claim import MAX_QUOTE
+from nightwiki.queries.filters import Filters
 from nightwiki.queries.search import search
+from nightwiki.queries.snippets import snippets
 from tests.scripted import deletion, page, record, run_night
 
 
@@ -44,3 +49,37 @@ def test_a_rare_word_is_found_beside_one_that_is_everywhere(home, monkeypatch):
     monkeypatch.setattr("nightwiki.ledger.fulltext.MANY_ENTRIES", 1)
     passages = [quote for kind, quote in found(home, "kiln gauntlets") if kind == "passage"]
     assert passages == ["Wear gauntlets near the door."]
+
+
+def test_a_reply_is_found_by_its_question(home):
+    run_night(
+        home,
+        [
+            record("q", "Where do we keep the spare thermocouples?", 40),
+            record("a", "They sit in the blue drawer under the bench.", 41, parent="q"),
+            record("z", "Lunch is ready for everybody in the yard.", 42),
+        ],
+    )
+    assert [result.citations[0].id for result in search(home, "spare thermocouples")] == ["a", "q"]
+
+
+def test_a_passage_with_the_type_of_answer_that_is_asked_for_comes_first(home):
+    lines = {"when": "on 4 May", "who": "with Marta Ruiz", "how many": "for twelve guests"}
+    run_night(home, [page(asked, f"We plan the raku evening {words}", title="Notes") for asked, words in lines.items()])
+    assert search(home, "When is the raku evening?")[0].citations[0].id == "when"
+    assert search(home, "How many come to the raku evening?")[0].citations[0].id == "how many"
+
+
+def test_passages_alone_are_found_by_meaning_too(home):
+    run_night(home, [record("c", "Car / color is red", 30)])
+    assert [r.text for r in search(home, "automobile colour", filters=Filters(type="message"))] == [
+        "Car / color is red"
+    ]
+
+
+@given(st.lists(st.sampled_from(["word ", "x" * 170, ". ", "?", "\n", "|", "---", " " * 90]), max_size=40).map("".join))
+def test_snippets_are_short_verbatim_and_leave_out_no_prose(text):
+    pieces = list(snippets(text))
+    assert all(piece and piece in text and len(piece) <= MAX_QUOTE for piece in pieces)
+    if "|" not in text:
+        assert sum(piece.count("w") for piece in pieces) >= text.count("w")

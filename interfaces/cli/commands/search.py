@@ -33,10 +33,14 @@ def search(
         return
     for result in results:
         if fact := result.fact:
-            disputed = ("Disputed: " if fact.status == "disputed" else "", "yellow")
-            say((f"{fact.id}  ", "bold"), disputed, (result.text, "bold"))
+            old = [] if fact.work else dict.fromkeys(answer.value.text for answer in fact.replaced[-3:])
+            say((f"{fact.id}  {result.text}", "bold"), (f" (was {', '.join(old)})" if old else "", "dim"))
+            for caution in result.cautions:
+                say("    ", (str(caution), "yellow"))
             show_citations((c for answer in fact.answers for c in answer.citations[:1]), opened.settings.zone, 4)
         else:
             show_citations(result.citations, opened.settings.zone, 0)
+            for caution in result.cautions:
+                say((str(caution), "yellow"))
     if not results:
         say("Nothing found.")
