@@ -10,6 +10,7 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
+from interfaces.mcp.http import with_mcp
 from interfaces.web.clerk import Clerk
 from interfaces.web.guards import LOOPBACK_NAMES, guarded
 from interfaces.web.templating import STATIC, open_templates
@@ -60,7 +61,7 @@ def create_app(door: Door) -> ASGIApp:
         *(Route(path, endpoint(site, view)) for path, view in _PAGES.items()),
     ]
     pages = Starlette(routes=routes, lifespan=lifespan)
-    return guarded(pages, {*LOOPBACK_NAMES, *home.settings.web.hosts, bracketed(door.host.lower())})
+    return guarded(with_mcp(pages, home), {*LOOPBACK_NAMES, *home.settings.web.hosts, bracketed(door.host.lower())})
 
 
 def bracketed(host: str) -> str:

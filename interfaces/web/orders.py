@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Literal
 
@@ -16,6 +16,7 @@ from nightwiki.ledger.corrections import correction_from
 from nightwiki.queries.entry import as_seen, load_entry
 
 FOLDER = ".orders"
+REFUSALS_KEPT = timedelta(days=7)
 Action = Literal["pick", "answer", "reword", "dismiss", "retract", "mute", "undo"]
 
 
@@ -78,7 +79,11 @@ class Orders:
     def __iter__(self) -> Iterator[Order]:
         """Oldest first."""
         found = (self.get(file.stem) for file in self._folder.glob("*.json"))
-        return iter(sorted(filter(None, found), key=lambda order: order.at))
+        for order in sorted(filter(None, found), key=lambda order: order.at):
+            if order.refusal and datetime.now(UTC) - order.at > REFUSALS_KEPT:
+                self.remove(order)
+            else:
+                yield order
 
     def get(self, order_id: str) -> Order | None:
         with suppress(FileNotFoundError, ValueError):

@@ -40,7 +40,8 @@ def serve_until_stopped(door: Door, listener: socket.socket) -> None:
     faults.setLevel(logging.ERROR)
     for name in ("uvicorn.error", "interfaces.web"):
         logging.getLogger(name).addHandler(faults)
-    threading.Thread(target=_warm_up, args=(door.home,), daemon=True).start()
+    # Not a daemon: the embedding library aborts a process that exits while it is at work.
+    threading.Thread(target=_warm_up, args=(door.home,)).start()
     with suppress(KeyboardInterrupt):
         server_for(door).run([listener])
 

@@ -3,6 +3,7 @@
 import re
 from datetime import date, datetime
 from difflib import SequenceMatcher
+from functools import cache
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -20,6 +21,7 @@ from nightwiki.reading.excerpt import place_of
 STATIC = Path(__file__).with_name("static")
 
 
+@cache
 def open_templates(zone: ZoneInfo) -> jinja2.Environment:
     def day(moment: date) -> str:
         local = moment.astimezone(zone) if isinstance(moment, datetime) else moment

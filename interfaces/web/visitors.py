@@ -45,8 +45,9 @@ class Door:
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
         token = bearer if scheme.lower() == "bearer" else request.cookies.get(TOKEN_COOKIE)
         if token is not None:
-            person = self.person_with(token)
-            return person and Visitor(person.user, person.may_share and self._is_a_ruler(person.user), "token")
+            if (person := self.person_with(token)) is None:
+                return None
+            return Visitor(person.user, person.may_share and self._is_a_ruler(person.user), "token")
         if self.needs_sign_in or self.user is None or any(name in request.headers for name in _FORWARDED):
             return None
         return Visitor(self.user, self._is_a_ruler(self.user), "loopback")

@@ -22,7 +22,8 @@ def urgent_conflicts(connection: sa.Connection, kind: str | None, skip: int, mos
     query = sa.select(conflicts.c.id).where(conflicts.c.open, *([its_kind == kind] if kind else []))
     ids = connection.scalars(query.order_by(*order).offset(skip).limit(most)).all()
     bodies = {
-        name: body for name, body in select_in(connection, sa.select(conflicts.c["id", "body"]), conflicts.c.id, ids)
+        name: body
+        for name, body in select_in(connection, sa.select(conflicts.c.id, conflicts.c.body), conflicts.c.id, ids)
     }
     return [from_body(Conflict, bodies[name]) for name in ids]
 

@@ -5,6 +5,7 @@ from urllib.parse import unquote
 
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
+from markdown_it.utils import EnvType
 
 from interfaces.web.addresses import entry_url, record_url
 from nightwiki.ledger.registry import is_id
@@ -38,7 +39,7 @@ def link_page(state: StateCore) -> None:
             token.children = _bold_ids(children)
 
 
-def _heading(opening: Token, children: list[Token], anchors: set[str], env: dict[str, str]) -> list[Token]:
+def _heading(opening: Token, children: list[Token], anchors: set[str], env: EnvType) -> list[Token]:
     """It has the anchor that GitHub would give it, and one that begins with an id has that id too."""
     words = _plain(children)
     if opening.tag == "h1":
