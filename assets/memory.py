@@ -16,7 +16,7 @@ from wiki_repo.memory.publishing import publish_memory
     deps=["wiki"], group_name=GROUP, check_specs=[reader_check("memory")], required_resource_keys={"home", "lease"}
 )
 def memory(context: dg.AssetExecutionContext) -> Iterator[dg.MaterializeResult[None]]:
-    """Agents' sessions summarised, and their corrections made into rules and skills. It shows counts, and no user's text."""
+    """Agents' sessions summarised, and their corrections made into rules and skills. Only counts are shown."""
     yield run_step(context, _update_and_publish)
 
 

@@ -61,7 +61,7 @@ _CERTAIN = (
     _rule("xox xapp-", rf"(?:xoxe\.)?(?:xox[a-z]|xapp)-[0-9]{_TOKEN}{{8,}}"),
     _rule("ghp_ gho_ ghu_ ghs_ ghr_", f"gh[pousr]_{_ALNUM}{{20,}}"),
     _rule("github_pat_ glpat-", f"(?:github_pat_|glpat-){_TOKEN}{{20,}}"),
-    _rule("secret_ ntn_ npm_ hf_ lin_api_", f"(?:secret|ntn|npm|hf|lin_api)_{_ALNUM}{{32,}}"),
+    _rule("secret_ ntn_ npm_ hf_ lin_api_ nwk_", f"(?:secret|ntn|npm|hf|lin_api|nwk)_{_ALNUM}{{32,}}"),
     _rule("atatt atctt", "AT[AC]TT3[A-Za-z0-9_=-]{20,}"),
     _rule("aiza gocspx- ya29. 1//0", rf"(?:AIza|GOCSPX-|ya29\.(?:c\.)?|1//0){_TOKEN}{{24,}}"),
     _rule("figd_ figu_ figr_", f"fig[dur]_{_TOKEN}{{20,}}"),

@@ -15,6 +15,7 @@ from nightwiki.digest.tickets import Ticket, to_ticket
 from nightwiki.digest.wording import day_in, source_name
 from nightwiki.ledger import schema
 from nightwiki.ledger.deliveries import all_raised, last_delivery
+from nightwiki.ledger.entries import list_entries
 from nightwiki.ledger.facts import (
     changes_after,
     last_sequence,
@@ -31,6 +32,7 @@ from nightwiki.ledger.work import MOST_FAILURES
 from nightwiki.model.correction import SOURCE as CORRECTIONS
 from nightwiki.model.fact import Conflict, Fact
 from nightwiki.model.record import SHARED
+from nightwiki.model.scope import TEAM
 from nightwiki.model.tickets import is_closed
 
 LATE_DAYS = 3
@@ -83,6 +85,7 @@ def gather(connection: sa.Connection, settings: Settings, scheduled: date | None
         Health(night, scheduled and _night_before(settings, scheduled), sources, *_waiting(connection)),
         Week(list(filter(may_show, dates)), _read(connection, sources, week_began)) if weekly else None,
         muted,
+        list_entries(connection, [TEAM], schema.entries.c.status == "current", schema.entries.c.recall == "time"),
     )
 
 

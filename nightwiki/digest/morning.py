@@ -12,6 +12,7 @@ from nightwiki.digest.tickets import Ticket
 from nightwiki.ledger.deliveries import Raised
 from nightwiki.ledger.sources import SourceState
 from nightwiki.model.claim import Citation
+from nightwiki.model.entry import Entry
 from nightwiki.model.fact import Conflict, Fact, Subject
 
 Muted = Mapping[str, date | None]
@@ -74,6 +75,8 @@ class Morning:
     health: Health
     week: Week | None = None
     muted: Muted = field(default_factory=dict)
+    reminders: Sequence[Entry] = ()
+    """Those of the shared scope that are not done."""
 
     @property
     def again(self) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from nightwiki.ledger.schema import scopes
+from nightwiki.ledger.schema import entries, scopes, sessions, skills, states
 from nightwiki.ledger.statements import insert_missing
 from nightwiki.model.scope import Scope
 
@@ -42,7 +42,12 @@ def revise(connection: sa.Connection, scope: Scope) -> int:
 
 
 def mark_published(connection: sa.Connection, scope: Scope, revision: int) -> None:
+    """A scope that holds nothing is then dropped, so that not even its owner's name is left."""
     _change(connection, scope, published=revision)
+    empty = (~sa.exists().where(within(table, [scope])) for table in (sessions, entries, skills, states))
+    connection.execute(
+        scopes.delete().where(within(scopes, [scope]), scopes.c.revision == revision, ~scopes.c.off, *empty)
+    )
 
 
 def switch_off(connection: sa.Connection, scope: Scope, off: bool) -> None:

@@ -9,17 +9,19 @@ from nightwiki.config.memory import MemorySettings
 from nightwiki.ledger import schema
 from nightwiki.ledger.entries import list_entries, remove_entries, update_entries
 from nightwiki.ledger.retrievals import load_usefulness
-from nightwiki.ledger.scopes import within
 from nightwiki.memory.erasing import erase_sessions
 from nightwiki.model.entry import Entry
 from nightwiki.model.scope import Scope
 
 
+def drop_passing(connection: sa.Connection, settings: MemorySettings, now: datetime) -> None:
+    for table in (schema.states, schema.retrievals):
+        connection.execute(table.delete().where(table.c.at < now - timedelta(settings.keep_days)))
+
+
 def age_scope(connection: sa.Connection, scope: Scope, settings: MemorySettings, now: datetime) -> int:
     """Gives the number of entries that expired or were archived."""
     kept_since, used_since = (now - timedelta(days) for days in (settings.keep_days, settings.archive_days))
-    for table in (schema.states, schema.retrievals):
-        connection.execute(table.delete().where(within(table, [scope]), table.c.at < kept_since))
     entries = list_entries(connection, [scope], schema.entries.c.status.in_(["current", "deleted"]))
     uses = load_usefulness(connection, [entry.id for entry in entries if entry.kind == "episode"])
     aged: list[Entry] = []

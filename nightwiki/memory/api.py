@@ -147,7 +147,7 @@ class Memory:
         access = self._access()
         return remembering.remember(
             access, text, kind=kind, scope=scope, always=always, due=due, expires=expires, **given
-        ).id
+        )
 
     @checked
     def correct(

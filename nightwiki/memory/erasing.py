@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from nightwiki.ledger import schema
 from nightwiki.ledger.entries import list_entries, list_skills, remove_entries, save_skill, update_entries
-from nightwiki.ledger.scopes import all_scopes, revise, within
+from nightwiki.ledger.scopes import all_scopes, revise, switch_off, within
 from nightwiki.ledger.statements import delete_in
 from nightwiki.memory.tokens import list_grants, revoke_token
 from nightwiki.model.bans import FOR_EVER, FORGOTTEN, Bans
@@ -58,9 +58,11 @@ def forget_names(connection: sa.Connection, bans: Bans) -> None:
     for grant in list_grants(connection):
         if _is_banned(bans, grant.identity.user):
             revoke_token(connection, grant.id)
-    for scope in all_scopes(connection):
+    askers = connection.scalars(sa.select(schema.retrievals.c.owner).distinct())
+    for scope in sorted({*all_scopes(connection), *(Scope("user", name) for name in askers)}):
         if scope.kind == "user" and _is_banned(bans, scope.owner):
             erase_scope(connection, scope)
+            switch_off(connection, scope, False)
             continue
         for table in _TABLES:
             for row in connection.execute(table.select().where(within(table, [scope]))).mappings().all():

@@ -12,6 +12,8 @@ from nightwiki.ledger.scopes import all_scopes, within
 from nightwiki.ledger.statements import batches
 from nightwiki.ledger.versions import load_latest
 from nightwiki.lessons.reader import SessionReader
+from nightwiki.memory.ageing import age_scope, drop_passing
+from nightwiki.memory.erasing import erase_sessions
 from nightwiki.model.scope import TEAM, Scope
 from nightwiki.model.session import Session
 from nightwiki.updating.progress import Outcome
@@ -32,13 +34,17 @@ def open_session_reader(home: Home, night: date) -> SessionReader:
 
 def update_memory(home: Home, night: date, opener: Opener = open_session_reader) -> Outcome:
     outcome, reader = Outcome(), cache(lambda: opener(home, night))
+    now = datetime.now(home.settings.zone)
+    if night != now.date():  # a replay has its own clock
+        now = datetime.combine(night, time(), home.settings.zone)
     with home.ledger.lease():
         with home.ledger.write() as connection:
             follow_records(connection)
+            drop_passing(connection, home.settings.memory, now)
             scopes = all_scopes(connection)
         for scope, standing in scopes.items():
             # One scope at a time, so that no request to a model holds two users' text.
-            _update_scope(home, scope, night, None if standing.off else reader, outcome)
+            _update_scope(home, scope, now, None if standing.off else reader, outcome)
     outcome.counts = +outcome.counts
     return outcome
 
@@ -53,7 +59,6 @@ def follow_records(connection: sa.Connection) -> None:
     if live.keys() == stored.keys():
         return
     from nightwiki.memory.episodes import store_session
-    from nightwiki.memory.erasing import erase_sessions
     from nightwiki.transcripts import turns_in_text
 
     keys = set(live.values())
@@ -67,16 +72,12 @@ def follow_records(connection: sa.Connection) -> None:
 
 
 def _update_scope(
-    home: Home, scope: Scope, night: date, reader: Callable[[], SessionReader] | None, outcome: Outcome
+    home: Home, scope: Scope, now: datetime, reader: Callable[[], SessionReader] | None, outcome: Outcome
 ) -> None:
-    from nightwiki.memory.ageing import age_scope
     from nightwiki.memory.consolidating import consolidate
     from nightwiki.memory.distilling import distil_skills
     from nightwiki.memory.summarising import read_sessions, unread_sessions
 
-    zone = home.settings.zone
-    # Not the end of the night's day, or what is still valid this evening would expire this morning.
-    now = datetime.now(zone) if night == datetime.now(zone).date() else datetime.combine(night, time(), zone)
     with home.ledger.read() as connection:
         unread = unread_sessions(connection, scope)
     if reader and unread:
@@ -89,4 +90,4 @@ def _update_scope(
         consolidate(home, scope, reader(), now, outcome)
     with home.ledger.write() as connection:
         outcome.counts["entries expired or archived"] += age_scope(connection, scope, home.settings.memory, now)
-        outcome.counts["skill versions"] += distil_skills(connection, scope, night, now)
+        outcome.counts["skill versions"] += distil_skills(connection, scope, now.date(), now)

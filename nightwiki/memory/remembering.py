@@ -16,6 +16,7 @@ from nightwiki.memory.access import Access
 from nightwiki.memory.items import one_line, standing
 from nightwiki.memory.nearness import vectors_of
 from nightwiki.memory.outcomes import clear_flag
+from nightwiki.memory.wiki_items import known_as
 from nightwiki.model.cleaning import clean_text
 from nightwiki.model.entry import Entry, Evidence
 from nightwiki.model.partition import Partition
@@ -37,7 +38,8 @@ def remember(
     trigger: str,
     due: datetime | date | None,
     expires: datetime | date | None,
-) -> Entry:
+) -> str:
+    """Gives the entry's id, or that of the team's fact which says the same."""
     if always and (task or trigger or due):
         raise UsageError("What always applies can have no applies_to, trigger or due time.")
     with access.home.ledger.read() as connection:
@@ -59,6 +61,8 @@ def remember(
         raise UsageError(
             f"It would have expired already: today is {access.now.astimezone(access.home.settings.zone):%F}."
         )
+    if entry.kind == "fact" and entry.recall == "search" and (known := known_as(access, entry.text)):
+        return known
     vectors = vectors_of(access.home, [entry])
     with access.home.ledger.write() as connection:
         access.writable(connection, scope)
@@ -69,12 +73,12 @@ def remember(
             # Said again, it is the newest word on its matter, and the night compares it again.
             entry = replace(twin, evidence=(*twin.evidence[-9:], *entry.evidence), settled=False)
             update_entries(connection, [entry])
-            return entry
+            return entry.id
         add_entries(connection, [entry], vectors)
         update_entries(
             connection, [replaced(each, entry, access.now) for each in current if entry.key == each.key != ""]
         )
-    return entry
+    return entry.id
 
 
 def reword(access: Access, name: str, text: str) -> Entry:

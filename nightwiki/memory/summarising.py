@@ -89,7 +89,7 @@ def _rule(episode: Episode, lesson: Lesson) -> Entry:
 def _episode_entry(episode: Episode, summary: Summary) -> Entry:
     """It leaves the lessons out: they may be replaced, and it must not bring them back."""
     task = _line(summary.task, LONGEST_LABEL) or "A session with no request"
-    about = [] if summary.ending == "unknown" else [summary.ending]
+    about: list[str] = [] if summary.ending == "unknown" else [summary.ending]
     about += [counted(len(summary.dead_ends), "dead end")] if summary.dead_ends else []
     about += [f"made {', '.join(summary.files[:MOST_FILES])}"] if summary.files else []
     text = _line(f"{task} [{'; '.join(about)}]" if about else task, LONGEST_TEXT)

@@ -4,11 +4,14 @@ from dataclasses import dataclass
 
 from nightwiki.ledger import schema
 from nightwiki.ledger.entries import list_entries, list_skills
-from nightwiki.ledger.retrievals import Retrieval, latest_retrievals, load_usefulness
+from nightwiki.ledger.facts import load_facts
+from nightwiki.ledger.retrievals import Retrieval, flagged_items, latest_retrievals, load_usefulness
 from nightwiki.ledger.scopes import standing_of, switch_off
 from nightwiki.ledger.sessions import episode_ids
 from nightwiki.memory.access import Access
 from nightwiki.memory.erasing import erase_scope
+from nightwiki.memory.items import Item
+from nightwiki.memory.wiki_items import fact_items
 from nightwiki.model.entry import Entry, Skill, Usefulness
 from nightwiki.model.scope import Scope
 
@@ -40,6 +43,13 @@ def holdings(access: Access, scope: Scope | None = None) -> Holdings:
             episode_ids(connection, among, schema.sessions.c.unread),
             latest_retrievals(connection, access.own, MOST_RETRIEVALS),
         )
+
+
+def flagged_facts(access: Access) -> list[Item]:
+    """The team's facts that have misled an agent. Who said so, and in which task, is not told."""
+    with access.home.ledger.read() as connection:
+        facts = load_facts(connection, flagged_items(connection)).values() if access.reads_wiki else ()
+        return fact_items(connection, [fact for fact in facts if fact.status != "withdrawn"], access.home.settings.zone)
 
 
 def switch(access: Access, *, on: bool) -> None:

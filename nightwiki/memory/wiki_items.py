@@ -1,5 +1,6 @@
 """The team's facts and passages as items, marked where they are disputed or stale."""
 
+import re
 from collections.abc import Mapping, Sequence
 from zoneinfo import ZoneInfo
 
@@ -13,8 +14,12 @@ from nightwiki.memory.outcomes import merit
 from nightwiki.model.entry import Usefulness
 from nightwiki.model.fact import Conflict, Fact, Subject
 from nightwiki.queries.filters import Filters
-from nightwiki.queries.search import Result, search
+from nightwiki.queries.results import Result
+from nightwiki.queries.search import search
+from nightwiki.reading.local.words import stem
 
+_WORD = re.compile(r"\w+(?:[.,]\d+)*")
+_GLUE = frozenset({"a", "an", "the", "is", "are", "of", "for", "our"})
 _STEP = 0.08
 """The relevance between two neighbours in a ranking, so that merit moves a fact by a few places."""
 
@@ -29,6 +34,17 @@ def search_wiki(access: Access, text: str, limit: int, filters: Filters) -> list
         ranked = sorted(enumerate(facts), key=lambda pair: pair[0] * _STEP - merit(uses[pair[1].id]))
         items = fact_items(connection, [fact for _, fact in ranked], zone)
     return items + [_passage_item(result, zone) for result in results if result.kind == "passage"]
+
+
+def known_as(access: Access, text: str) -> str | None:
+    """The id of the current fact that says just this. A copy of it would go stale when the fact changes."""
+    said = _substance(text)
+    facts = search_wiki(access, text, 4, Filters(type="fact")) if len(said) > 1 else []
+    return next((fact.id for fact in facts if _substance(fact.text) == said and not fact.warning), None)
+
+
+def _substance(text: str) -> set[str]:
+    return {stem(word) for word in _WORD.findall(text.casefold().replace("'s", "")) if word not in _GLUE}
 
 
 def fact_items(connection: sa.Connection, facts: Sequence[Fact], zone: ZoneInfo) -> list[Item]:
@@ -64,4 +80,4 @@ def _trouble(conflict: Conflict, zone: ZoneInfo) -> str:
 
 def _passage_item(result: Result, zone: ZoneInfo) -> Item:
     citation = result.citations[0]
-    return Item(record_name(citation), "passage", "shared", result.text, credit(citation, zone))
+    return Item(record_name(citation), "passage", "shared", result.text, credit(citation, zone), result.warning)

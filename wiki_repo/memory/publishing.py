@@ -44,6 +44,9 @@ def publish_own(home: Home, scope: Scope) -> int:
     try:
         with home.ledger.lock("memory"):
             revision, changed = _write(home, scope, make_folder(home, scope), (*_OURS, "index.md"))
+            for emptied in (folder_of(home, scope) / "skills", folder_of(home, scope)):
+                with suppress(OSError):
+                    emptied.rmdir()
             with home.ledger.write() as connection:
                 mark_published(connection, scope, revision)
     except OSError as error:

@@ -24,6 +24,7 @@ def memory(
     agent: AgentOption = None,
     shared: Annotated[bool, typer.Option("--shared", help="The team's scope in place of a user's.")] = False,
     delete: Annotated[bool, typer.Option("--delete", help="Delete the entry.")] = False,
+    done: Annotated[bool, typer.Option("--done", help="End the reminder.")] = False,
     restore: Annotated[bool, typer.Option("--restore", help="Bring the entry back, or confirm a flagged one.")] = False,
     on: Annotated[bool | None, typer.Option("--on/--off", help="Switch the user's memory.", show_default=False)] = None,
     erase: Annotated[bool, typer.Option("--erase", help="Erase all of this memory for good.")] = False,
@@ -34,10 +35,8 @@ def memory(
     from nightwiki.memory import correcting, lookup, tending
     from nightwiki.memory.access import Access
 
-    if (name is not None) + (on is not None) + erase > 1 or delete + restore > (name is not None):
-        raise UsageError(
-            "Do one thing: name an entry (with --delete or --restore, if you like), --on, --off or --erase."
-        )
+    if (name is not None) + (on is not None) + erase > 1 or delete + done + restore > (name is not None):
+        raise UsageError("Do one thing: name an entry (with --delete, --done or --restore), --on, --off or --erase.")
     if (shared and agent) or (on is not None and (shared or agent)):
         raise UsageError("Name one scope. Only a user's can be switched on or off.")
     access = Access(Home.open(home), Identity(user_name(user), agent, may_share=True), datetime.now(UTC), by_hand=True)
@@ -54,10 +53,10 @@ def memory(
         say("Erased. Backups, and files that people wrote or edited, are not changed.")
     elif name is None:
         _list(access, scope)
-    elif delete or restore:
-        correcting.correct(access, name, "delete" if delete else "restore", "")
+    elif delete or done or restore:
+        correcting.correct(access, name, "delete" if delete else "done" if done else "restore", "")
         _publish(access)
-        say(f"{name} is deleted." if delete else f"{name} is current.")
+        say(f"{name} is {'deleted' if delete else 'done' if done else 'current'}.")
     else:
         for line in lookup.read(access, name, 100_000, 1).splitlines():
             say(line)
@@ -66,7 +65,7 @@ def memory(
 def _list(access: "Access", scope: Scope) -> None:
     from nightwiki.memory.folders import folder_of
     from nightwiki.memory.items import entry_item
-    from nightwiki.memory.tending import holdings
+    from nightwiki.memory.tending import flagged_facts, holdings
 
     held = holdings(access, scope)
     say(
@@ -82,6 +81,8 @@ def _list(access: "Access", scope: Scope) -> None:
         say(f"{counted(len(held.unread), 'session')} will be read by the next run.")
     elif not items:
         say("Nothing yet.")
+    for item in flagged_facts(access) if scope == TEAM else ():
+        say((item.id, "bold"), f"  fact  {item.text}", (f"  {item.warning}", "yellow"))
     if (folder := folder_of(access.home, scope)).exists():
         say((f"Pages and history: {folder}", "dim"))
 
