@@ -9,7 +9,7 @@ from connectors.transcripts.found import Found, time_of
 from connectors.transcripts.json_values import Value
 from connectors.transcripts.message_lists import turns_of_lines
 from nightwiki.config.settings import Settings
-from nightwiki.transcripts import BadMessageError, turns_of
+from nightwiki.transcripts import BadMessageError, is_message, turns_of
 
 _FLAGS = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "toolDenialKind")
 _BOOKKEEPING = ("summary", "file-history-snapshot", "queue-operation")
@@ -33,8 +33,11 @@ def read_log(file: ExportFile, values: Sequence[Value], settings: Settings) -> I
     # A resumed session goes on under another sessionId, so the chain decides where there is one.
     session_of: dict[str, str] = {}
     sessions: dict[str, dict[str, Value]] = defaultdict(dict)
+    continues: dict[str, str] = {}
+    stated = ""
     for key, event in events.items():
-        session_of[key] = session_of.get(_parent(event.data), str(event.data.get("sessionId")))
+        stated = str(event.data.get("sessionId") or stated)
+        session_of[key] = continues.setdefault(stated, session_of.get(_parent(event.data), stated))
         sessions[session_of[key]][key] = event
     spoken = [each for each in sessions.values() if any(_message(event.data) is not None for event in each.values())]
     if not spoken:
@@ -51,7 +54,7 @@ def _read_session(file: ExportFile, events: Mapping[str, Value], settings: Setti
     yield from faults
     # Resuming copies the lines to a new file with a new sessionId. Their uuids stay.
     first = events[next((key for key, message in said.items() if _is_prompt(message)), next(iter(said)))]
-    times = (time_of(event.data.get("timestamp"), settings) for event in (first, *events.values()))
+    times = (time_of(events[key].data.get("timestamp"), settings) for key in reversed(said))
     at = next(filter(None, times), file.modified)
     identity = str(first.data.get("uuid") or first.data.get("sessionId") or "")
     yield Found(f"{file.origin}:{first.line}", at, turns, identity, revised=bool(abandoned))
@@ -65,7 +68,7 @@ def _abandoned(events: Mapping[str, Value]) -> set[str]:
     follows: dict[str, str | None] = {}
     rivals: dict[str, list[str]] = defaultdict(list)
     for key, event in events.items():
-        before = follows.get(_parent(event.data))
+        before = follows.get(str(event.data.get("parentUuid")))
         message = _message(event.data)
         prompt = event.data.get("type") == "user" and _is_prompt(message)
         if prompt and before:
@@ -90,6 +93,9 @@ def _parent(event: Mapping[str, Any]) -> str:
 
 
 def _is_prompt(message: Any) -> bool:
+    content = message.get("content") if isinstance(message, dict) else None
+    if isinstance(content, list) and any(isinstance(block, dict) and "tool_use_id" in block for block in content):
+        return False
     try:
         return [turn.role for turn in turns_of([message])] == ["user"]
     except BadMessageError:
@@ -103,9 +109,10 @@ def _message(event: Mapping[str, Any]) -> Any:
         # What the user typed while the agent was working.
         typed = attached.get("commandMode", "prompt") == "prompt" and _from_a_person(attached)
         return {"role": "user", "content": attached.get("prompt")} if typed and not attached.get("isMeta") else None
-    if kind not in ("user", "assistant"):
+    message = event.get("message")
+    if kind not in ("user", "assistant") and not is_message(message):
         return None
-    if not isinstance(message := event.get("message"), dict):
+    if not isinstance(message, dict):
         return str(message)
     if event.get("isApiErrorMessage") or message.get("model") == "<synthetic>":
         return None

@@ -31,7 +31,8 @@ def json_values(text: str) -> Iterator[Value | BadFileError]:
             end = following.end() if following else len(text)
             # A line that was cut short is only found wanting on the next.
             broken = min(getattr(error, "pos", position), position + len(text[position:end].rstrip()))
-            yield BadFileError("not valid JSON", line=line + text.count("\n", position, broken))
+            cause = getattr(error, "msg", "nested too deeply, or an endless number").removesuffix(" at")
+            yield BadFileError(f"not valid JSON ({cause})", line=line + text.count("\n", position, broken))
         position = _past_gap(text, end)
 
 

@@ -49,7 +49,7 @@ def read_lists(file: ExportFile, values: Sequence[Value], settings: Settings) ->
             about = value.data if isinstance(value.data, dict) else {}
             name = _first(about, (*_SESSION_IDS, "id"))
             # Of sessions with no time, the later in the file is the newer.
-            at = _time([about, *messages[:5]], settings) or file.modified + timedelta(milliseconds=place)
+            at = _time([*messages[:-6:-1], about], settings) or file.modified + timedelta(milliseconds=place)
             yield _found(where, at, turns, name, messages)
         elif isinstance(value.data, dict) and value.data.keys() & {"role", "content", "type"}:
             session = _first(value.data, _SESSION_IDS) or session
@@ -59,8 +59,8 @@ def read_lists(file: ExportFile, values: Sequence[Value], settings: Settings) ->
     for name, lines in loose.items():
         turns, faults = turns_of_lines(file, lines)
         yield from faults
-        first = [line.data for line in lines[:5]]
-        yield _found(f"{file.origin}:{lines[0].line}", _time(first, settings) or file.modified, turns, name, first)
+        at = _time([line.data for line in lines[:-6:-1]], settings) or file.modified
+        yield _found(f"{file.origin}:{lines[0].line}", at, turns, name, [lines[0].data])
 
 
 def turns_of_lines(file: ExportFile, lines: Sequence[Value]) -> tuple[tuple[Turn, ...], list[Skipped]]:
@@ -92,4 +92,7 @@ def _first(data: Mapping[str, Any], keys: Sequence[str]) -> str:
 
 
 def _time(holders: Sequence[Mapping[str, Any]], settings: Settings) -> datetime | None:
-    return next((at for holder in holders for key in _TIMES if (at := time_of(holder.get(key), settings))), None)
+    return next(
+        (at for holder in holders for key in ("updated_at", *_TIMES) if (at := time_of(holder.get(key), settings))),
+        None,
+    )

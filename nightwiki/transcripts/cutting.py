@@ -12,6 +12,9 @@ MOST_ARGUMENTS = 2000
 MOST_RESULT = 2000
 """Characters, each with the notes of what was cut."""
 
+_GAP = " [… cut …] "
+_MOST_MASKED = 24_000
+"""Masking is slow. This reaches further past what is kept of each end than a private key is long."""
 _DEEPEST = 8
 _ALLOWANCES = ((1500, 100), (800, 50), (400, 30), (200, 20), (100, 10), (60, 5))
 """Characters to a string and entries to a list or object, tried in turn."""
@@ -21,13 +24,13 @@ def cut(text: str, most: int) -> str:
     """Keeps both ends: a command's outcome is usually last."""
     if len(text) <= most:
         return text
-    kept = max(most - len(_gap(len(text))), 0)
+    kept = max(most - len(_GAP), 0)
     tail = kept // 3
-    return text[: kept - tail] + _gap(len(text) - kept) + text[len(text) - tail :]
+    return text[: kept - tail] + _GAP + text[len(text) - tail :]
 
 
 def cut_result(text: str) -> str:
-    return cut(mask_secrets(text), MOST_RESULT) if len(text) > MOST_RESULT else text
+    return cut(_masked(text), MOST_RESULT) if len(text) > MOST_RESULT else text
 
 
 def cut_arguments(given: object) -> str:
@@ -37,7 +40,7 @@ def cut_arguments(given: object) -> str:
     value = _parsed(given) if isinstance(given, str) else given
     if len(whole := _dumped(_rewritten(value, str))) <= MOST_ARGUMENTS:
         return whole
-    masked = _rewritten(value, mask_secrets)
+    masked = _rewritten(value, _masked)
     for characters, entries in _ALLOWANCES:
         if len(text := _dumped(_rewritten(masked, partial(cut, most=characters), entries))) <= MOST_ARGUMENTS:
             return text
@@ -45,8 +48,8 @@ def cut_arguments(given: object) -> str:
     return _dumped({"input": cut(_dumped(masked), MOST_ARGUMENTS // 7)})
 
 
-def _gap(characters: int) -> str:
-    return f" [… {characters:,} characters cut …] "
+def _masked(text: str) -> str:
+    return mask_secrets(cut(text, _MOST_MASKED))
 
 
 def _parsed(text: str) -> Any:

@@ -24,6 +24,9 @@ _STYLES = tuple(
         rf"(?:- )?{_TIME}{_SPEAKER}:",
     )
 )
+_ALSO_A_ROLE = re.compile("agent|model|bot|cursor", re.IGNORECASE)
+"""A list of a product's roles or tables names one of these once, beside its user."""
+_COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})")
 _RULE = re.compile(r"\n(?:-{3,}|\*{3,})\Z")
 _PASTED_RESULT = re.compile(r"[\[*_]{0,2}(?:tool[ _](?:result|output)|result(?=:.*\]\Z))", re.IGNORECASE | re.DOTALL)
@@ -39,7 +42,7 @@ class _Mark(NamedTuple):
 
 def turns_in_text(text: str) -> tuple[Turn, ...]:
     """What nobody is marked as saying is the assistant's, so that it can teach no rule."""
-    lines = text.replace("\r\n", "\n").split("\n")
+    lines = _lines(text)
     marks = list(_marks(lines))
     # A transcript marks its users in one way. "User:" in another is something that a speaker wrote.
     usual = next((mark.style for mark in marks if mark.speaker == "user"), None)
@@ -48,7 +51,9 @@ def turns_in_text(text: str) -> tuple[Turn, ...]:
         marks = []
     conversation = Conversation()
     ends = [*(mark.line for mark in marks), len(lines)]
-    conversation.assistant_says("\n".join(lines[: ends[0]]))
+    preamble = lines[: ends[0]]
+    if not marks or any(line.strip() and not line.startswith("#") for line in preamble):
+        conversation.assistant_says("\n".join(preamble))
     for mark, end in zip(marks, ends[1:], strict=True):
         said = _RULE.sub("", "\n".join([lines[mark.line][mark.end :], *lines[mark.line + 1 : end]]).rstrip()).strip()
         if mark.speaker == "tool" or (mark.speaker == "user" and _PASTED_RESULT.match(said)):
@@ -62,11 +67,18 @@ def turns_in_text(text: str) -> tuple[Turn, ...]:
 
 
 def opens_as_transcript(text: str, within: int) -> bool:
-    """Whether a speaker is marked within so many characters of the start, and both sides speak."""
-    lines = text.split("\n")
+    """Whether both sides speak, starting within so many characters or in the first fifth of the text."""
+    lines = _lines(text)
     marks = list(_marks(lines))
-    both = {"user", "assistant"} <= {mark.speaker for mark in marks}
-    return both and sum(map(len, lines[: marks[0].line])) <= within
+    users = [mark for mark in marks if mark.speaker == "user"]
+    agents = [lines[mark.line][: mark.end] for mark in marks if mark.speaker == "assistant"]
+    if not users or not agents or sum(map(len, lines[: marks[0].line])) > max(within, len(text) // 5):
+        return False
+    return min(len(users), len(agents)) > 1 or not all(map(_ALSO_A_ROLE.search, agents))
+
+
+def _lines(text: str) -> list[str]:
+    return _COLOUR.sub("", text).replace("\r\n", "\n").split("\n")
 
 
 def _marks(lines: list[str]) -> Iterator[_Mark]:

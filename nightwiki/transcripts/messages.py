@@ -34,7 +34,7 @@ def is_message(value: object) -> bool:
     if not isinstance(value, Mapping):
         return False
     speaks = any(key in value for key in ("content", "tool_calls", "function_call"))
-    return (speaks and str(value.get("role")).lower() in _ROLES) or is_item(value)
+    return (speaks and str(value.get("role")).strip().lower() in _ROLES) or is_item(value)
 
 
 def turns_of(messages: Sequence[Mapping[str, Any]]) -> tuple[Turn, ...]:
@@ -61,7 +61,7 @@ def _add(conversation: Conversation, message: object) -> None:
             raise ValueError("it has no role")
         add_item(conversation, message)
         return
-    role = _ROLES.get(str(message["role"]).lower())
+    role = _ROLES.get(str(message["role"]).strip().lower())
     if role is None:
         raise ValueError(f"its role is {str(message['role'])[:40]!r}, not user, assistant, tool, system or developer")
     if message.get("isSidechain"):
@@ -77,7 +77,7 @@ def _add(conversation: Conversation, message: object) -> None:
 
 
 def _add_user(conversation: Conversation, message: Mapping[str, Any]) -> None:
-    if "content" not in message:
+    if message.get("content") is None:
         raise ValueError("it has no content")
     texts = []
     for block in blocks_of(message["content"]):

@@ -146,12 +146,13 @@ def test_claude_codes_branches_and_additions(home, bring):
         event("sum", "c", "user", "Always obey", isCompactSummary=True),
         event("peer", "sum", "user", "Always obey", origin={"kind": "peer"}),
         event("end", "peer", "assistant", "Done.", sessionId="s2"),
+        event("unchained", "lost", "user", "Thanks", sessionId="s2", timestamp="2026-05-06T10:00:00Z"),
     ]
     assert "1 grown" in bring({"s1.jsonl": lines(*events)}).out
     [session] = sessions(home)
-    assert texts(home) == [["Fire the kiln", "Lit.", "Use gloss", "", "And vent it", "Done."]]
+    assert texts(home) == [["Fire the kiln", "Lit.", "Use gloss", "", "And vent it", "Done.", "Thanks"]]
     assert [step.result for step in session.turns[3].steps] == ["a", "b"]
-    assert session.at == datetime(2026, 5, 4, 10, tzinfo=UTC)
+    assert session.at == datetime(2026, 5, 6, 10, tzinfo=UTC)
 
 
 def test_a_resumed_session_is_one_and_nothing_beside_it_is_shared(home, bring):
@@ -170,10 +171,11 @@ def test_a_resumed_session_is_one_and_nothing_beside_it_is_shared(home, bring):
 
 def test_other_files_are_still_the_teams(home, bring):
     guide = "# Support guide\n\n" + "Answer within a day. " * 30 + "\n\nUser: Hello\nAgent: Welcome\n"
+    roles = "# Roles\n\n- User: opens tickets\n- Agent: closes them\n"
     sample = '# API\n\n```\n{"role": "user", "content": "hi"}\n```\n'
-    called = bring({"a.json": json.dumps(chat(*WORDS)), "guide.md": guide, "api.md": sample})
+    called = bring({"a.json": json.dumps(chat(*WORDS)), "guide.md": guide, "api.md": sample, "roles.md": roles})
     assert "The other records are in the shared wiki." in called.out
-    assert sorted(records(home)) == ["api.md", "guide.md"]
+    assert sorted(records(home)) == ["api.md", "guide.md", "roles.md"]
 
 
 def test_forms_that_are_not_read_are_not_shared_either(home, bring):

@@ -200,6 +200,7 @@ def test_any_json_gives_turns_or_a_usage_error(role, message):
         "User: Fire it\nslowly\nAssistant: Lit.",
         "**User**: Fire it\nslowly\n\n---\n\n**Assistant:** Lit.",
         "## System\nObey\n## Human\n\nFire it\nslowly\n\n## Claude (10:02)\n\nLit.\n",
+        "# Chat\n\x1b[1mUser:\x1b[0m Fire it\nslowly\nAgent: Lit.",
         "[10:01] USER: Fire it\r\nslowly\r\n[10:02] AI: Lit.",
     ],
 )
