@@ -23,6 +23,9 @@ def make_pairs(families: list[Family], place: int, embedder: Embedder) -> Iterat
         fitting = [each for each in (*family.fitting, family.rule.task) if each and each != rule.task]
         yield from ((request, rule, True) for request in fitting)
         yield from ((request, rule, False) for request in family.neighbours)
+    # People who type in lower case give no sign of what is a name.
+    lowered = Wording(family.rule.text.lower(), family.rule.task.lower())
+    yield from ((family.fitting[0].lower(), lowered, True), (family.neighbours[0].lower(), lowered, False))
     others = (families[(place + 37 * step) % len(families)] for step in range(1, STRANGERS + 1))
     strangers = (other.fitting[0] for other in others if other is not family)
     yield from ((request, family.rule, False) for request in strangers if is_near(embedder, request, family.rule))

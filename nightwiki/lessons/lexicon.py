@@ -24,31 +24,87 @@ OCCASIONS = words(
     """january february march april june july august september october november december jan feb mar apr jun jul aug sep
     sept oct nov dec monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thurs fri today
     tonight tomorrow yesterday morning evening last next latest upcoming current recent previous coming past fresh
-    spring summer autumn winter version two three four five six seven eight nine ten attached round batch"""
+    spring summer autumn winter version two three four five six seven eight nine ten attached round batch days weeks"""
 )
 
 MAKING = words(
     """write draft prepare prep create compose generate produce build compile assemble whip knock pull throw cook spin
-    work sort handle start kick begin finish add set run bang jot type come craft drum rustle look show tell find
-    figure try keep new"""
+    work handle start kick begin finish add set run bang jot type come craft drum rustle look show tell find figure try
+    keep new redo refresh make do put get give need take rewrite raise open file cut sort fill"""
 )
 """Verbs that ask for a thing without saying what kind of work it is."""
 
+VAGUE = words(
+    """account project team matter folks people company app service page numbers figures data info information details
+    results list piece bit latest usual regular full final short little simple brief rough first second third due
+    again module job entry item inc ltd corp co llc gmbh group mr mrs ms dr"""
+)
+"""Words that people add or drop without meaning other work."""
+
+ACTS = """
+    summarise summarize summary recap digest condense rundown synthesise synthesize synthesis
+    |review check proofread proof vet audit inspect redline markup critique verify
+    |reply respond answer response|deploy deployment ship release rollout roll push promote publish
+    |fix repair debug troubleshoot resolve investigate diagnose|translate translation localise localize
+    |schedule book arrange reserve organise organize|delete remove purge prune wipe archive drop
+    |clean tidy dedupe cleanup|refactor restructure|upgrade bump update patch|send email mail message notify post announce
+    |chase remind reminder nudge followup dunning|reconcile reconciliation rec|analyse analyze analysis explore
+    |plot chart graph visualise visualize|restart reboot bounce|backup dump snapshot|restore rollback revert
+    |export download extract|import upload load|order reorder restock purchase buy|pay|approve|close wrap|cancel
+    |triage prioritise prioritize|design mock mockup sketch wireframe|implement code|document|test|query|merge
+    |commit|migrate|edit retouch|label annotate tag|transcribe transcript|research|track|print|escalate|renew rotate
+    |invoice bill|quote price|refund reimburse|install provision configure|submit|log record|explain|compare|convert
+    |calculate count estimate|plan|benchmark profile|scale resize|format|process|onboard|screen shortlist|rename"""
+"""Each group is one thing to do."""
+
+KINDS = """
+    email mail|letter|message note|report update summary recap digest rundown overview roundup writeup status
+    |deck slide presentation pitch|invoice bill|quote quotation estimate|proposal bid tender|contract agreement|nda|msa
+    |sow|lease|memo memorandum|brief briefing|agenda|minutes notes|changelog notes|newsletter bulletin|post article blog
+    |tweet|caption|announcement notice|pr|commit|ticket issue bug|test|doc docs documentation guide manual readme
+    |runbook playbook procedure sop|postmortem rca|spec specification prd|query sql|script|migration|dashboard
+    |chart graph plot figure|spreadsheet sheet workbook|table|forecast projection|budget|model|statement|return filing
+    |plan|schedule rota roster timetable|itinerary|checklist|survey questionnaire|ad advert advertisement posting listing
+    |description copy|banner|poster flyer leaflet|logo|icon|mockup wireframe|thumbnail|photo picture image|video
+    |meeting call sync|interview|flight|hotel|order po|claim|policy|faq|abstract|paper manuscript|review|reply response
+    |reminder|offer|invite invitation|question|handover handoff|endpoint|function|branch|release|analysis|application
+    |complaint|apology|clause|motion|timesheet|expense|refund|translation|transcript|protocol|recipe|menu|alert|form
+    |roadmap|retro retrospective|standup|template|outline|essay|speech|bio|headline|reconciliation|deploy deployment"""
+"""Each group is one kind of thing to make."""
+
 SYNONYMS = """
-    reply respond answer response|email mail e-mail message note letter|summary summarise summarize recap digest rundown
-    overview roundup tldr writeup|deck slides presentation slide|review check proofread vet audit inspect
-    |deploy ship release rollout roll push promote publish|fix repair debug troubleshoot resolve investigate diagnose
-    |customer client|invoice bill|report update|schedule book arrange organise organize reserve plan
-    |meeting call sync|minutes notes|pr pull|bug defect issue ticket|doc docs documentation document
-    |contract agreement|quote quotation estimate|chase remind reminder nudge dunning follow followup
-    |overdue late unpaid outstanding|translate translation localise localize|chart graph plot figure
-    |spreadsheet sheet workbook|query sql|db database|prod production live|ad advert advertisement posting listing
+    customer client|email message note reply|overdue late unpaid outstanding|db database|prod production live
     |supplier vendor|staff employee|week weekly|month monthly|quarter quarterly|year yearly annual|day daily
-    |postmortem mortem rca|incident outage|upgrade bump update|delete remove purge clean cleanup prune
-    |forecast projection|rota roster|photo picture image|article post|repo repository|k8s kubernetes
-    |reconcile reconciliation rec|config configuration|spec specification prd|test spec|flight fly travel trip
-    |cv resume|candidate applicant|prospect lead|changelog notes|order reorder restock purchase buy
-    |exec executive leadership|mockup mock wireframe|redline markup review|refund reimburse|tweet twitter"""
+    |incident outage downtime|repo repository|k8s kubernetes|config configuration|flight fly travel trip|cv resume
+    |candidate applicant|prospect lead|exec executive leadership|tweet twitter|dependency deps package|kpi metric
+    |manager boss|stock inventory|cert certificate|instagram insta ig|hire starter joiner|error exception crash bug
+    |competitor competitive rival|purchase buy|holiday vacation pto leave|slow latency|outreach cold prospecting
+    |pricing price cost quote|ticket request|contract nda msa sow|social tweet linkedin instagram facebook
+    |travel hotel flight train|code pr diff|pack papers|password secret credential|expense receipt reimbursement"""
+
+COMPOUNDS = {
+    "pull requests?|merge requests?": "PR",
+    "statements? of work": "SOW",
+    "purchase orders?": "PO",
+    "non-disclosure agreements?": "NDA",
+    "master services? agreements?": "MSA",
+    "quarterly business reviews?": "QBR",
+    "(?:look|go|read) (?:over|through)|take a look at|mark up": "review",
+    "look into|dig into": "investigate",
+    "sum up": "summarise",
+    "get back to|write back to": "reply to",
+    "follow(?:ing)?[- ]ups?": "followup",
+    "post[- ]mortems?": "postmortem",
+    "stand-ups?": "standup",
+    "write-ups?": "writeup",
+    "mock[- ]ups?": "mockup",
+    "back(?:ing)?[- ]up": "backup",
+    "roll(?:ing)?[- ]back": "rollback",
+    "e-mail": "email",
+    "(?:help cent(?:er|re)|knowledge[- ]base|kb)": "help",
+    "(?-i:US|U\\.S\\.)": "USA",
+}
+"""What is written in several ways or several words, and the one word for it."""
 
 RIVALS = """
     prod production live,staging stage,sandbox,dev development,qa uat,local,demo,canary
@@ -66,10 +122,24 @@ RIVALS = """
 """In each family, work for one member is other work than work for another."""
 
 
+def act_of(root: str) -> frozenset[int]:
+    return _groups(ACTS).get(root, frozenset())
+
+
+def kind_of(root: str) -> frozenset[int]:
+    return _groups(KINDS).get(root, frozenset())
+
+
+def mean_alike(a: str, b: str) -> bool:
+    """Of two stems."""
+    tables = map(_groups, (ACTS, KINDS, SYNONYMS))
+    return any(a in table and b in table and table[a] & table[b] for table in tables)
+
+
 @cache
-def synonyms() -> dict[str, frozenset[int]]:
+def _groups(listing: str) -> dict[str, frozenset[int]]:
     """For each stem, the groups that it is in."""
-    groups = [{stem(word) for word in group.split()} for group in SYNONYMS.split("|")]
+    groups = [{stem(word) for word in group.split()} for group in listing.split("|")]
     return {root: frozenset(i for i, group in enumerate(groups) if root in group) for each in groups for root in each}
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nightwiki.lessons.lexicon import rivals, synonyms
+from nightwiki.lessons.lexicon import mean_alike, rivals
 from nightwiki.lessons.phrases import Word
 from nightwiki.reading.embedding import Embedder, Vectors
 
@@ -35,7 +35,7 @@ class Side:
 
     @property
     def lacking_name(self) -> float:
-        return float((self.flags(word.is_name for word in self.words) * (self.found < 0.85)).max(initial=0))
+        return float((self.flags(w.is_name and not w.is_vague for w in self.words) * (self.found < 0.85)).max(initial=0))
 
     @property
     def narrowing(self) -> Vectors:
@@ -47,6 +47,8 @@ class Side:
 def line_up(ours: Sequence[Word], theirs: Sequence[Word], embedder: Embedder) -> tuple[Side, Side]:
     vectors = embedder.embed([word.text for word in (*ours, *theirs)])
     soft = np.clip((vectors[: len(ours)] @ vectors[len(ours) :].T - UNRELATED) / (SYNONYM - UNRELATED), 0, 0.8)
+    # "Run" in "run the failover" is no match for "runbook".
+    soft *= np.outer(*([not word.is_light for word in words] for words in (ours, theirs)))
     literal = np.zeros_like(soft)
     for row, a in enumerate(ours):
         for column, b in enumerate(theirs):
@@ -54,7 +56,7 @@ def line_up(ours: Sequence[Word], theirs: Sequence[Word], embedder: Embedder) ->
                 literal[row, column] = 1
             elif _are_rivals(a, b) or (a.is_name and b.is_name):
                 soft[row, column] = 0
-            elif synonyms().get(a.stem, frozenset()) & synonyms().get(b.stem, frozenset()):
+            elif mean_alike(a.stem, b.stem):
                 soft[row, column] = 0.85
     _mark_joined(ours, theirs, literal)
     _mark_joined(theirs, ours, literal.T)
@@ -75,6 +77,22 @@ def has_rivals(ours: Side, theirs: Side) -> bool:
     return any(_are_rivals(a, b) for a in own for b in other)
 
 
+def swapped(ours: Side, theirs: Side) -> list[tuple[Word, Word, float]]:
+    """Pairs of words that fill the same slot differently, each with how unlike the other side they are."""
+    own, other = ([(w, float(1 - found)) for w, found in zip(s.words, s.found, strict=True)] for s in (ours, theirs))
+    return [
+        (a, b, min(unlike, also))
+        for a, unlike in own
+        for b, also in other
+        if min(unlike, also) > 0.2 and not (a.is_light or b.is_light) and _slots(a, ours) & _slots(b, theirs)
+    ]
+
+
+def _slots(word: Word, side: Side) -> set[str]:
+    beside = {f"{each.place - word.place}{each.stem}" for each in side.words if abs(each.place - word.place) == 1}
+    return beside | ({word.link} if word.link else set()) | ({"head"} if word.is_head else set())
+
+
 def _are_rivals(a: Word, b: Word) -> bool:
     ours, theirs = rivals().get(a.text), rivals().get(b.text)
     return bool(ours and theirs and ours[0] == theirs[0] and ours != theirs)
@@ -92,5 +110,5 @@ def _mark_joined(short: Sequence[Word], long: Sequence[Word], literal: Vectors) 
 
 
 def _side(words: Sequence[Word], literal: Vectors, soft: Vectors) -> Side:
-    weights = np.array([0.15 if word.is_light else _ROLES[word.role] for word in words], dtype=np.float32)
+    weights = np.array([_ROLES[w.role] * (0.1 if w.is_light else 0.4 if w.is_vague else 1) for w in words], np.float32)
     return Side(words, weights, literal.max(axis=1, initial=0), soft.max(axis=1, initial=0))

@@ -1,11 +1,11 @@
 """A request taken apart: its words, and the part that each plays."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
-from nightwiki.lessons.lexicon import MAKING, OCCASIONS, SMALL
+from nightwiki.lessons.lexicon import COMPOUNDS, MAKING, OCCASIONS, SMALL, VAGUE, act_of, kind_of
 from nightwiki.reading.local.words import cue, plain, stem
 from nightwiki.values.scanning import words
 
@@ -13,7 +13,9 @@ Role = Literal["verb", "thing", "party", "detail"]
 """In "send the invoice to Acme about the repairs": send, invoice, Acme, repairs."""
 
 MOST_WORDS = 24
-_TOKEN = re.compile(r"[^\W_]+(?:'[a-z]{1,2})?|[,:;(?!—–]|\.(?!\w)| - ")
+_TOKEN = re.compile(r"[^\W_]+(?:'[a-z]{1,2})?")
+_CLAUSE = re.compile(r"[,:;()?!—–]|\.(?!\w)| - ")
+_COMPOUNDS = [(cue(pattern), word) for pattern, word in COMPOUNDS.items()]
 _NUMBERED = re.compile(
     r"\b[A-Z]{2,8}-\d+\b|(?<![\w.])#?(?:v|q|h|fy|w|wk|rc)?\d[\w.,/%-]*(?<![.,])|(?<=\w)-?\d{3,}\b|(?<=[a-z] )May\b"
     r"|\b(?:this|last|next) (?:week|month|quarter|year|sprint)(?:'s)?|\b(?:week|sprint|issue|episode) \d+",
@@ -22,10 +24,10 @@ _NUMBERED = re.compile(
 _ASKING = cue(
     r"""^(?:(?:hi|hiya|hey|hello|yo|morning|good (?:morning|afternoon|evening))(?: there| again)?|ok(?:ay)?|so|right|now
     |alright|next(?: up)?(?=[,:])|then|and|also|please|pls|quick (?:one|question|favou?r)|(?:can|could|would|will)
-     (?:you|u|we)(?: mind)?|(?:i|we)(?:'d| would)? (?:need|want|like|have|love)(?: you)? to|help me(?: to| with)?
+    [ ](?:you|u|we)(?: mind)?|(?:i|we)(?:'d| would)? (?:need|want|like|have|love)(?: you)? to|help me(?: to| with)?
     |(?:it's )?time (?:to|for)|let's|go ahead and|when you (?:get|have) a \w+|just|quickly|kindly|how do (?:i|we))"""
 )
-_TO_PARTY = words("for to with from on in into at of against between")
+_TO_PARTY = words("for to with from on in into at of against between after before")
 _TO_DETAIL = words(
     "about regarding re that which who whose because since so saying covering explaining announcing asking where why"
 )
@@ -40,12 +42,18 @@ class Word:
     is_name: bool
     place: int
     """Neighbours in one noun phrase have neighbouring places."""
+    link: str = ""
+    """The preposition that it stands under."""
     is_head: bool = False
-    """The last word of the thing asked for."""
+    """The word that says what kind of thing is asked for."""
 
     @property
     def is_light(self) -> bool:
-        return self.text in MAKING or (self.role == "verb" and self.stem in _making())
+        return self.text == "new" or (self.role == "verb" and self.stem in _making())
+
+    @property
+    def is_vague(self) -> bool:
+        return self.text in VAGUE
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +66,12 @@ class Phrase:
     def gist(self) -> str:
         return " ".join(word.text for word in self.words if not word.is_light)
 
+    @property
+    def core(self) -> str:
+        """What to do and to what, without for whom or about what."""
+        own = (word for word in self.words if word.role in ("verb", "thing"))
+        return " ".join(word.text for word in own if not word.is_light and not word.is_name) or self.gist
+
 
 def without_asking(text: str) -> str:
     while match := _ASKING.match(text):
@@ -65,35 +79,68 @@ def without_asking(text: str) -> str:
     return text
 
 
+def is_verb(word: str) -> bool:
+    return stem(word) in _making() or bool(act_of(stem(word)))
+
+
 @lru_cache(maxsize=5_000)
 def read_phrase(text: str) -> Phrase:
-    said = [str(token) for token in _TOKEN.findall(_NUMBERED.sub(" ", without_asking(plain(text[:600]))))]
-    said = [token for token in said if token.casefold().removesuffix("'s") not in OCCASIONS]
+    text = _NUMBERED.sub(" ", plain(text[:600]))
+    for pattern, word in _COMPOUNDS:
+        text = pattern.sub(word, text)
+    clauses = [said for clause in _CLAUSE.split(text) if (said := _tokens(clause))]
+    read = [_read_clause(said, 100 * place) for place, said in enumerate(clauses)]
+    main = max(read, key=_asks_for_something, default=[])
     found: dict[str, Word] = {}
+    for word in (*main, *(replace(word, role="detail") for each in read if each is not main for word in each)):
+        found.setdefault(word.stem, word)
+    return Phrase(" ".join(token for said in clauses for token in said), _with_head(list(found.values())[:MOST_WORDS]))
+
+
+def _tokens(clause: str) -> list[str]:
+    said = _TOKEN.findall(without_asking(clause.strip()))
+    return [token for token in said if token.casefold().removesuffix("'s") not in OCCASIONS]
+
+
+def _read_clause(said: list[str], start: int) -> list[Word]:
+    found: list[Word] = []
     role: Role = "thing"
+    link = ""
     for place, token in enumerate(said):
         folded = token.casefold().partition("'")[0]
-        has_thing = any(word.role == "thing" and not word.is_light for word in found.values())
-        if folded in _TO_DETAIL or not token[0].isalnum():
-            role = "detail" if has_thing else role
-        elif folded in _TO_PARTY:
-            role = "party" if has_thing and role != "detail" else role
+        has_thing = any(word.role == "thing" and not word.is_light for word in found)
+        if folded in _TO_DETAIL and has_thing:
+            role, link = "detail", "about"
+        elif folded in _TO_PARTY and has_thing and role != "detail":
+            role, link = "party", folded
+        elif place == 0 and _opens_with_verb(said):
+            found.append(Word(folded, stem(folded), "verb", False, start))
         elif folded not in SMALL and not token.endswith("n't") and (len(folded) > 1 or token.isupper()):
-            is_verb = place == 0 and _is_verb(folded, said[1:2])
-            opens = place == 0 or said[place - 1] in ".?!:"
-            is_name = token[1:2].isupper() or (token[0].isupper() and not opens)
-            found.setdefault(stem(folded), Word(folded, stem(folded), "verb" if is_verb else role, is_name, place))
-    kept = list(found.values())[:MOST_WORDS]
-    return Phrase(" ".join(token for token in said if token[0].isalnum()), _with_head(kept))
+            opens = place == 0 and not token.endswith("'s")
+            is_name = token[0].isupper() and not opens and not kind_of(stem(folded))
+            found.append(Word(folded, stem(folded), role, is_name, start + place, link))
+    return found
 
 
-def _is_verb(word: str, following: list[str]) -> bool:
-    return word in MAKING or word.endswith("ing") or any(each.casefold() in _OPENS_THING for each in following)
+def _opens_with_verb(said: list[str]) -> bool:
+    """ "Release the app" does, and "release notes" does not."""
+    first, second = said[0].casefold(), "".join(said[1:2]).casefold()
+    if first in MAKING or (first.endswith("ing") and is_verb(first)):
+        return first != "new"
+    if second in _OPENS_THING:
+        return first not in SMALL
+    return is_verb(first) and not (kind_of(stem(first)) and (kind_of(stem(second)) or second in ("for", "of", "")))
+
+
+def _asks_for_something(clause: list[Word]) -> tuple[bool, bool, bool]:
+    has_thing = any(word.role == "thing" and not word.is_light for word in clause)
+    return has_thing and clause[0].role == "verb", any(kind_of(word.stem) for word in clause), has_thing
 
 
 def _with_head(found: list[Word]) -> tuple[Word, ...]:
-    head = next((word for word in reversed(found) if word.role == "thing"), None)
-    return tuple(Word(w.text, w.stem, w.role, w.is_name, w.place, w is head) for w in found)
+    things = [word for word in found if word.role == "thing"]
+    head = max(reversed(things), key=lambda word: (bool(kind_of(word.stem)), not word.is_vague), default=None)
+    return tuple(replace(word, is_head=word is head) for word in found)
 
 
 @lru_cache(maxsize=1)

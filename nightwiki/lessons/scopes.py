@@ -3,8 +3,9 @@
 import re
 from functools import lru_cache
 
-from nightwiki.lessons.phrases import read_phrase
-from nightwiki.reading.local.words import cue, plain
+from nightwiki.lessons.lexicon import SMALL, kind_of
+from nightwiki.lessons.phrases import is_verb, read_phrase
+from nightwiki.reading.local.words import cue, plain, stem
 
 _END = r"""(?=[,.;:!?(]| [-—–] |$| (?:always|never|please|should|must|needs?|ha(?:s|ve) to|gets?|go(?:es)?|is|are|use
     |keep|put|make|add|include|don't|do not|i want|i'd|not just|from now|going forward|starts?|ends?|with|by|as|too)\b)"""
@@ -13,12 +14,11 @@ _SCOPES = tuple(
     cue(pattern)
     for pattern in (
         rf"""(?:when(?:ever)?|any ?time|(?:every|each) time|before|after|if)
-         (?:(?:you|we|i)(?:'re|'m| are)? (?:ever )?(?:ask(?: you)? (?:for|to) )?|(?=\w+ing\b)){_SPAN}""",
+        [ ](?:(?:you|we|i)(?:'re|'m| are)? (?:ever )?(?:ask(?: you)? (?:for|to) )?|(?=\w+ing\b)){_SPAN}""",
         rf"(?:in|for|on|across|to|with|of|before|after) (?:all|every|any)(?: of)? (?!time|cost|case|caps){_SPAN}",
-        rf"(?:^|(?<=[.:;,] ))(?:all|every|any) (?!time){_SPAN}",
+        rf"(?:^|(?<=[.:;,] ))(?:all|every|any) (?!time|lower|upper|caps){_SPAN}",
         rf"^(?:for|in|on|with) (?!future|the future|general|fact|that|this|now|second){_SPAN}",
-        r"(anything (?:\w+ ){0,3}?(?:for|to|about|in) [^,.;:!?(]{2,40}?)" + _END,
-        r"^((?:[\w'-]+ ){0,4}?[\w'-]+s) (?:should|must|always|never|need|have to|go|get|are)",
+        r"((?:any|every)thing (?:\w+ ){0,3}?(?:for|to|about|in) [^,.;:!?(]{2,40}?)" + _END,
     )
 )
 _ALL_WORK = cue(
@@ -29,6 +29,7 @@ _ALL_WORK = cue(
     |all (?:of )?(?:your|my|our) (?:work|replies|output|writing)|(?:talk|speak|answer|reply|respond)\w* (?:to )?me
     |call me|address me|^(?:everything|anything) you (?:do|write|produce)(?! for| to| about| in)"""
 )
+_WORD = re.compile(r"[\w'-]+|[^\w\s]")
 _FUTURE = re.compile(r"\b(?:future|other|kind of|sort of)\b ?", re.IGNORECASE)
 
 
@@ -42,3 +43,40 @@ def find_scope(rule: str) -> str:
 
 def is_for_all_work(rule: str) -> bool:
     return bool(_ALL_WORK.search(plain(rule[:600])))
+
+
+@lru_cache(maxsize=5_000)
+def find_work(text: str, task: str = "") -> str:
+    """The kind of work that the text speaks of: "Acme reports" in "keep Acme reports short".
+
+    With a task, only a mention of that task's own kind counts, since "use tables" is not about making tables.
+    """
+    said = _WORD.findall(plain(text[:600]))
+    own = {word.stem for word in read_phrase(task).words if word.role != "detail" and not word.is_name}
+    for place, word in enumerate(said):
+        root = stem(word)
+        is_kind = root in own and (kind_of(root) or word.endswith("s")) if task else kind_of(root)
+        if is_kind and place + word.endswith("s") and not kind_of(stem("".join(said[place + 1 : place + 2]))):
+            return _noun_phrase(said, place)
+    return ""
+
+
+def _noun_phrase(said: list[str], head: int) -> str:
+    start, end = head, head + 1
+    while start and _is_content(said[start - 1]) and not (start == 1 and _is_order(said[0])):
+        start -= 1
+    if said[end : end + 1] in (["for"], ["to"]):
+        end += 1 + (said[end + 1 : end + 2] in (["the"], ["our"], ["my"]))
+        named = end
+        while end < min(len(said), named + 2) and _is_content(said[end]) and (end == named or said[end].istitle()):
+            end += 1
+        end = end if end > named and not is_verb(said[named]) else head + 1
+    return " ".join(said[start:end])
+
+
+def _is_content(word: str) -> bool:
+    return word[0].isalpha() and word.casefold() not in SMALL and not word.endswith("n't")
+
+
+def _is_order(word: str) -> bool:
+    return is_verb(word) and not kind_of(stem(word))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from nightwiki.lessons.lexicon import mean_alike
 from nightwiki.lessons.measures import closeness, subject_measures, work_measures
 from nightwiki.lessons.phrases import read_phrase
 from nightwiki.lessons.reader import Wording
@@ -27,8 +28,9 @@ def is_near(embedder: Embedder, request: str, rule: Wording) -> bool:
     words = (*own.words, *read_phrase(find_scope(rule.text)).words)
     if not asked.gist or not words:
         return False
-    shared = {word.stem for word in asked.words if not word.is_light} & {word.stem for word in words}
-    return bool(shared) or closeness(embedder, asked.gist, own.gist) >= FAR
+    asked_for = [word.stem for word in asked.words if not word.is_light]
+    shared = any(root == word.stem or mean_alike(root, word.stem) for root in asked_for for word in words)
+    return shared or closeness(embedder, asked.gist, own.gist) >= FAR
 
 
 def _fit(embedder: Embedder, request: str, rule: Wording) -> float:

@@ -20,7 +20,7 @@ ONCE = cue(
 PRIVATE = cue(
     r"""(?:off|out|is|am|i'm|he's|she's|called in|feeling|been) (?:sick|ill|unwell|depressed|diabetic|dyslexic|autistic)
     |on (?:\w+ )?leave|pregnant|bereavement|migraines?|chemo\w*|adhd|diagnosed with|(?:my|his|her|(?-i:[A-Z])\w+'s)
-     (?:salary|pay|raise|bonus|surgery|therapy|therapist|diagnosis|doctor|medication|illness|anxiety|depression
+    [ ](?:salary|pay|raise|bonus|surgery|therapy|therapist|diagnosis|doctor|medication|illness|anxiety|depression
     |performance review)|(?:on|onto) a (?:pip|performance (?:improvement )?plan)|burn(?:ed|t) out|underperform\w+ (?:lately|again)
     |(?:he|she)(?:'s| is) underperforming"""
 )
