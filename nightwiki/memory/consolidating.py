@@ -119,7 +119,7 @@ def _name_skills(
             chances = fit(embedder(home.embeddings), entry.task, [Wording("", firsts[name].task) for name in likely])
             chance, name = max(zip(chances, likely, strict=True), default=(0.0, ""))
             if chance < FITS:
-                name = slug(entry.task)
+                name = slug(" ".join(word for word in entry.task.split() if not any(map(str.isdigit, word))))
                 name += f"-{fingerprint(entry.task)[:6]}" if name in (*firsts, PREFERENCES, "unnamed") else ""
                 firsts.setdefault(name, entry)
             names[entry.id] = name

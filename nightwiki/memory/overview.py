@@ -1,5 +1,6 @@
 """The index: what an identity's memory holds, short enough to sit in a prompt."""
 
+import re
 from collections.abc import Sequence
 
 from nightwiki.ledger import schema
@@ -13,6 +14,7 @@ from nightwiki.memory.states import PREFIX, latest_states
 
 MOST_LISTED = 30
 MOST_STATES = 5
+_NOT_TEXT = re.compile(r"\A---\n.*?\n---\n|<!--.*?-->", re.DOTALL)
 
 
 def overview(access: Access) -> str:
@@ -40,7 +42,7 @@ def overview(access: Access) -> str:
         ),
         _section("Keys", sorted({f"- {entry.key}" for entry in entries if entry.key})),
         _section("Tasks that can be resumed", [f"- {PREFIX}{state.name}: {state.goal[:200]}" for state in states]),
-        wiki.partition("\n---\n")[2].strip() if wiki.startswith("---\n") else wiki,
+        _NOT_TEXT.sub("", wiki).strip(),
     ]
     return "\n\n".join(filter(None, parts))
 

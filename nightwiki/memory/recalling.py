@@ -24,9 +24,9 @@ from nightwiki.reading.local.words import content_words, stem
 FITS = 0.5
 CANDIDATES = {"rule": 24, "fact": 10, "episode": 6}
 LEAST_COSINE = 0.2
-MOST_EPISODES = 2
+MOST_EPISODES, MOST_PASSAGES = 2, 3
 FROM_THE_WIKI = 10
-NEAR_ENOUGH = 0.35
+NEAR_ENOUGH = {"fact": 0.35, "passage": 0.45}
 """A search gives its best even where that is poor. A context takes only what is this near the task in meaning."""
 _NEAREST_FIRST = ("user", "agent", "shared")
 _CURRENT = schema.entries.c.status == "current"
@@ -154,6 +154,6 @@ def _from_the_wiki(access: Access, request: str) -> list[Item]:
     if not (items := search_wiki(access, request, FROM_THE_WIKI, NO_FILTERS) if request else []):
         return []
     vectors = embedder(access.home.embeddings).embed([request, *(item.text for item in items)])
-    return [
-        item for item, near in zip(items, (vectors[1:] * vectors[0]).sum(axis=1), strict=True) if near >= NEAR_ENOUGH
-    ]
+    nearness = (vectors[1:] * vectors[0]).sum(axis=1)
+    near = [item for item, cosine in zip(items, nearness, strict=True) if cosine >= NEAR_ENOUGH[item.kind]]
+    return near[: sum(item.kind == "fact" for item in near) + MOST_PASSAGES]
