@@ -53,6 +53,13 @@ services:
     ports:
       - 127.0.0.1:3000:3000
 
+  # The web view and MCP. People sign in with a token; for others to reach it, see docs/web.md.
+  web:
+    <<: *nightwiki
+    command: [nightwiki, serve, --host, 0.0.0.0, --port, "8400"]
+    ports:
+      - 127.0.0.1:8400:8400
+
 volumes:
   home:
   postgres:

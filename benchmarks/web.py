@@ -5,6 +5,7 @@ is that of this whole process, so it includes the client's.
 """
 
 import argparse
+import gc
 import math
 import os
 import random
@@ -81,6 +82,8 @@ def main():
     home, listener = Home.open(given.home), listen("127.0.0.1", 0)
     kinds = {kind: each for kind, each in addresses(home, given.requests).items() if each}
     server = server_for(Door(home, "127.0.0.1", "benchmark", user_is_given=True))
+    gc.set_threshold(50_000)  # these two as in `nightwiki serve`
+    gc.freeze()
     thread = threading.Thread(target=server.run, args=([listener],))
     thread.start()
     everything = []

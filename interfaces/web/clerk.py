@@ -17,13 +17,14 @@ LEASE_SECONDS = 0.7
 WORK_SECONDS = 4.0
 """How long they wait while we are at work."""
 RETRY_SECONDS = 30.0
+State = Literal["idle", "blocked", "working"]
 _log = logging.getLogger(__name__)
 
 
 class Clerk:
     def __init__(self, home: Home) -> None:
         self.orders = Orders(home)
-        self.state: Literal["idle", "blocked", "ruling", "publishing"] = "idle"
+        self.state: State = "idle"
         self.trouble: str | None = None
         """Why the last rulings were not made or published."""
         self._home, self._changed = home, threading.Condition()
@@ -39,7 +40,7 @@ class Clerk:
         with self._changed:
             self._closed = True
             self._changed.notify_all()
-            self._changed.wait_for(lambda: self.state in ("idle", "blocked"), RETRY_SECONDS)
+            self._changed.wait_for(lambda: self.state != "working", RETRY_SECONDS)
 
     def take(self, order: Order) -> Order | None:
         """Gives what is left of it after a moment: nothing once it is made."""
@@ -50,16 +51,16 @@ class Clerk:
 
         self.orders.put(order)
         with self._changed:
-            self._called = True
+            self._called, self.state = True, "blocked" if self.state == "idle" else self.state
             self._changed.notify_all()
             if not self._changed.wait_for(is_settled, LEASE_SECONDS):
-                self._changed.wait_for(lambda: is_settled() or self.state in ("idle", "blocked"), WORK_SECONDS)
+                self._changed.wait_for(lambda: is_settled() or self.state != "working", WORK_SECONDS)
         return self.orders.get(order.id)
 
     def await_pages(self) -> bool:
         """Whether the pages show the rulings that were just made. A page is worth a short wait."""
         with self._changed:
-            return self._changed.wait_for(lambda: self.state in ("idle", "blocked"), WORK_SECONDS)
+            return self._changed.wait_for(lambda: self.state != "working", WORK_SECONDS)
 
     def _work(self) -> None:
         while True:
@@ -75,22 +76,26 @@ class Clerk:
             self._become("idle")
 
     def _round(self) -> str | None:
+        """The lease is kept for orders that arrive meanwhile, whose visitors are waiting."""
+        error = None
         with self._home.ledger.lease():
-            if self._closed:
-                return None
-            self._become("ruling")
-            # Pages must not be rendered, or pushed, by settings that have changed since the server started.
-            now = Home.open(self._home.path)
-            home = self._home if now.settings == self._home.settings else now
-            while waiting := self._waiting():
-                self._make(home, waiting[0])
-                self._become("ruling")
-            self._become("publishing")
-            with home.ledger.read() as connection:
-                night = last_night(connection)
-            error = publish_wiki(home, night).push_error if night and self._unpublished else None
-            self._unpublished = False  # a failed push is the next run's to repeat
-            return error
+            while not self._closed and (self._waiting() or self._unpublished):
+                self._become("working")
+                # Pages must not be rendered, or pushed, by settings that have changed since the server started.
+                now = Home.open(self._home.path)
+                home = self._home if now.settings == self._home.settings else now
+                while waiting := self._waiting():
+                    self._make(home, waiting[0])
+                    self._become("working")
+                error = self._publish(home) if self._unpublished else error
+        return error
+
+    def _publish(self, home: Home) -> str | None:
+        with home.ledger.read() as connection:
+            night = last_night(connection)
+        error = publish_wiki(home, night).push_error if night else None
+        self._unpublished = False  # a failed push is the next run's to repeat
+        return error
 
     def _make(self, home: Home, order: Order) -> None:
         try:
@@ -107,7 +112,7 @@ class Clerk:
     def _waiting(self) -> list[Order]:
         return [order for order in self.orders if order.refusal is None]
 
-    def _become(self, state: Literal["idle", "ruling", "publishing"]) -> None:
+    def _become(self, state: State) -> None:
         with self._changed:
             self.state = state
             self._changed.notify_all()

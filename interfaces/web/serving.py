@@ -1,5 +1,6 @@
 """Running the application under uvicorn."""
 
+import gc
 import logging
 import socket
 import threading
@@ -42,8 +43,10 @@ def serve_until_stopped(door: Door, listener: socket.socket) -> None:
         logging.getLogger(name).addHandler(faults)
     # Not a daemon: the embedding library aborts a process that exits while it is at work.
     threading.Thread(target=_warm_up, args=(door.home,)).start()
+    server = server_for(door)
+    gc.freeze()  # or a page would now and then wait while all that was imported is searched for cycles
     with suppress(KeyboardInterrupt):
-        server_for(door).run([listener])
+        server.run([listener])
 
 
 def _warm_up(home: Home) -> None:

@@ -35,12 +35,17 @@ def open_templates(zone: ZoneInfo) -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    helpers = (as_seen, counted, differences, entry_url, excerpt_html, outside, page_url, place_of, source_name)
+    helpers = (as_seen, counted, differences, entry_url, excerpt_html, outside, page_url, place_of, source_name, spoken)
     environment.filters |= {helper.__name__: helper for helper in helpers}
     environment.filters |= {"day": day, "minute": lambda at: f"{day(at)}, {at.astimezone(zone):%H:%M}"}
     styles = {file.name: fingerprint(file.read_text(encoding="utf-8"))[:8] for file in sorted(STATIC.glob("*.css"))}
     environment.globals |= {"record_url": record_url, "styles": styles}
     return environment
+
+
+def spoken(quote: str) -> str:
+    """Without the marks of a list, a table's edge or bold type, which the source's own readers never saw."""
+    return re.sub(r"^(?:[-*|] +)+| \|$|\*\*", "", quote)
 
 
 def differences(after: str, before: str) -> tuple[Markup, Markup]:

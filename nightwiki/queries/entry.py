@@ -1,6 +1,5 @@
 """A fact with its open conflict and its corrections, without the claims, of which it can have thousands."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import sqlalchemy as sa
@@ -8,14 +7,11 @@ import sqlalchemy as sa
 from nightwiki.ledger.corrections import load_correction
 from nightwiki.ledger.facts import load_conflict, load_facts, open_conflicts
 from nightwiki.ledger.registry import follow
-from nightwiki.ledger.schema import claims, facts, records
+from nightwiki.ledger.schema import claims, records
 from nightwiki.ledger.statements import select_in
-from nightwiki.model.claim import Citation
 from nightwiki.model.correction import Correction
 from nightwiki.model.fact import Conflict, Fact
 from nightwiki.model.fingerprint import fingerprint
-
-MOST_MOVED = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,21 +45,6 @@ def corrections_of(connection: sa.Connection, fact: str) -> list[Correction]:
 def fact_corrected_by(connection: sa.Connection, correction: str) -> str | None:
     fact: str | None = connection.scalar(sa.select(claims.c.fact).where(claims.c.id == correction))
     return fact
-
-
-def overtaken(connection: sa.Connection, passages: Sequence[Citation]) -> dict[Citation, Fact]:
-    """Those that give an answer which has since been replaced, each with its fact."""
-    theirs = sa.select(claims.c.fact).where(claims.c.record.in_({passage.record for passage in passages}))
-    moved = sa.select(facts.c.id).where(facts.c.id.in_(theirs), ~facts.c.body.contains('"replaced":[]'))
-    return {
-        passage: fact
-        for fact in load_facts(connection, connection.scalars(moved.limit(MOST_MOVED))).values()
-        for answer in fact.replaced
-        if answer.value.key not in {each.value.key for each in fact.answers}
-        for old in answer.citations
-        for passage in passages
-        if old.record == passage.record and (old.quote in passage.quote or passage.quote in old.quote)
-    }
 
 
 def as_seen(item: Fact | Conflict) -> str:

@@ -2,8 +2,17 @@ from contextlib import ExitStack
 
 import pytest
 
+from interfaces.web import clerk
 from tests.rulings.kiln import RECORDS
 from tests.web.visiting import Client, night, running
+
+
+@pytest.fixture(autouse=True)
+def patience(monkeypatch):
+    """So that a busy machine is not taken for a running night. `patience(seconds)` is for tests that have one."""
+    monkeypatch.setattr(clerk, "WORK_SECONDS", 50)
+    monkeypatch.setattr(clerk, "LEASE_SECONDS", 50)
+    return lambda seconds: monkeypatch.setattr(clerk, "LEASE_SECONDS", seconds)
 
 
 @pytest.fixture

@@ -120,8 +120,9 @@ def test_search_filters_and_marks_what_was_replaced(kiln, client):
     found = client.open("/search", params={"q": "kiln launch"})
     assert found.follow("launch: 17 Apr 2026").texts("h1") == ["launch: 17 Apr 2026"]
     pages = client.open("/search", params={"q": "kiln launch", "type": "page", "source": "", "since": ""})
-    assert pages.texts(".rows blockquote")[0] == "Kiln / launch is 3 April 2026"
-    assert "Replaced now 2026-04-17" in pages.text
+    assert pages.texts("h2") == ["In the sources"]
+    old = next(row for row in pages.texts(".rows li") if "launch is 3 April 2026" in row)
+    assert old.endswith("now says: launch: 17 Apr 2026")
     assert client.open("/search", params={"q": id_of(kiln, "fuel").lower()}).texts("h1") == ["fuel: gas"]
     wrong = client.open("/search", params={"q": "kiln", "since": "soon"})
     assert (wrong.status, wrong.soup.select_one("[name=q]")["value"]) == (400, "kiln")

@@ -3,6 +3,7 @@
 import pytest
 
 from assets.delivering import deliver
+from interfaces.web import clerk
 from interfaces.web.orders import FOLDER
 from nightwiki.ledger.corrections import all_corrections
 from nightwiki.ledger.erasing import erase_records
@@ -90,7 +91,8 @@ def test_what_has_moved_on_is_not_ruled_on(kiln, client):
 
 
 @pytest.mark.both_databases
-def test_a_ruling_waits_for_a_running_night(kiln, client):
+def test_a_ruling_waits_for_a_running_night(kiln, client, patience):
+    patience(0.1)
     with kiln.ledger.lease():
         waiting = client.open("/conflicts").press("This is right: 900")
         assert "is saved, and waiting. An update of the wiki is running." in waiting.text
@@ -103,7 +105,19 @@ def test_a_ruling_waits_for_a_running_night(kiln, client):
     assert (state(kiln, "heat"), state(kiln, "fuel")) == ((["900"], []), (["gas"], []))
 
 
-def test_a_waiting_ruling_outlasts_the_server(kiln):
+def test_a_ruling_during_publishing_is_awaited(kiln, client, patience, monkeypatch):
+    def slowly(home, day):
+        until(lambda: corrections(home)[0].undone or any((home.path / FOLDER).glob("*.json")))
+        return publish_wiki(home, day)
+
+    monkeypatch.setattr(clerk, "publish_wiki", slowly)
+    ruled = client.open("/conflicts").press("This is right: 900")
+    patience(0)
+    assert "R1 is undone" in ruled.press("Undo R1").text
+
+
+def test_a_waiting_ruling_outlasts_the_server(kiln, patience):
+    patience(0.1)
     with kiln.ledger.lease(), running(kiln) as address, Client(address) as client:
         client.open("/conflicts").press("This is right: 900")
     assert corrections(kiln) == []

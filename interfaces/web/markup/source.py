@@ -14,6 +14,7 @@ from nightwiki.queries.context import Excerpt
 # Characters for private use carry the quote's ends through the parser.
 _START, _END = "\ue000", "\ue001"
 _ENDS = re.compile(f"([{_START}{_END}])")
+_NESTED = re.compile(r"(?:#.*\n|\n)*([ \t]+)\S")
 _WORDS = re.compile(r"(?:[-+*>|#_`\[\s]|\d+[.)] )*(.*?)[*_`|\s]*", re.DOTALL)
 
 
@@ -69,4 +70,6 @@ def excerpt_html(excerpt: Excerpt) -> Markup:
     if excerpt.quoted and (words := _WORDS.fullmatch(text, *excerpt.quoted)):
         start, end = words.span(1)  # inside the quote's own markup, which they would break
         text = f"{text[:start]}{_START}{text[start:end]}{_END}{text[end:]}"
+    if nested := _NESTED.match(text):  # an excerpt can begin deep in a list
+        text = re.sub(rf"(?m)^[ \t]{{1,{len(nested[1])}}}", "", text)
     return Markup(_parser.render(text))

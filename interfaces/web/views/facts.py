@@ -1,13 +1,17 @@
 """A fact or a conflict with its evidence and timeline, and a record around one of its quotes."""
 
-from itertools import islice
+from collections.abc import Sequence
 
+import sqlalchemy as sa
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from interfaces.web.visits import Visit
 from nightwiki.ledger.registry import follow
-from nightwiki.queries.context import in_context
+from nightwiki.model.claim import Citation
+from nightwiki.model.correction import SOURCE as CORRECTIONS
+from nightwiki.model.fact import Answer, Side
+from nightwiki.queries.context import Context, in_context
 from nightwiki.queries.entry import corrections_of, load_entry
 from nightwiki.queries.inbox import subjects_named
 from nightwiki.queries.recent import latest_changes
@@ -25,12 +29,8 @@ def entry(visit: Visit) -> Response:
             erased = HTTPException(410, f"{known} rested on text that has been erased.")
             raise erased if known else HTTPException(404, "There is no fact or conflict with that id.")
         fact, conflict = found.fact, found.conflict
-        # The first quote of every side comes before the second of any.
-        sides = conflict.sides if conflict else fact.answers
-        firsts = (side.citations[rank] for rank in range(2) for side in sides if side.citations[rank:])
-        quotes = [citation for citation in dict.fromkeys(firsts) if citation.source != "correction"]
         values = {
-            "contexts": {c: in_context(connection, c.record, c.quote, c.at) for c in islice(quotes, QUOTES_OPENED)},
+            "contexts": _contexts(connection, conflict.sides if conflict else fact.answers),
             "subjects": subjects_named(connection, [fact.subject]),
             "corrections": corrections_of(connection, fact.id),
             "changes": latest_changes(connection, CHANGES, fact=fact.id),
@@ -45,3 +45,21 @@ def record(visit: Visit) -> Response:
     if context is None:
         raise HTTPException(404, "That record was deleted or erased, or was never stored.")
     return visit.page("record", context=context)
+
+
+def _contexts(connection: sa.Connection, sides: Sequence[Side | Answer]) -> dict[Citation, Context]:
+    """The first quote of every side comes before the second of any, which is left out if it can be seen already."""
+    opened: dict[Citation, Context] = {}
+    ranked = ((rank, side.citations[rank]) for rank in range(3) for side in sides if side.citations[rank:])
+    for rank, citation in ranked:
+        if len(opened) == QUOTES_OPENED:
+            break
+        shown = (excerpt for context in opened.values() for excerpt in context.excerpts)
+        if citation.source == CORRECTIONS or (
+            rank and any(citation.quote in e.text for e in shown if e.record.key == citation.record)
+        ):
+            continue
+        context = in_context(connection, citation.record, citation.quote, citation.at)
+        if context and any(excerpt.quoted for excerpt in context.excerpts):
+            opened[citation] = context
+    return opened

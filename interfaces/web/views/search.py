@@ -10,7 +10,6 @@ from interfaces.web.visits import Visit
 from nightwiki.errors import UsageError
 from nightwiki.ledger.registry import follow
 from nightwiki.queries import search as searching
-from nightwiki.queries.entry import overtaken
 from nightwiki.queries.filters import TYPES, Filters
 from nightwiki.queries.inbox import subjects_named
 
@@ -29,10 +28,9 @@ def search(visit: Visit) -> Response:
         results, fault = [], str(error)
     with visit.home.ledger.read() as connection:
         subjects = subjects_named(connection, (result.fact.subject for result in results if result.fact))
-        old = overtaken(connection, [result.citations[0] for result in results if not result.fact])
     values = {"text": text, "results": results, "subjects": subjects, "fault": fault, "types": TYPES}
     narrowed = any(visit.asked(each.name) for each in fields(Filters))
-    return visit.page("search", 400 if fault else 200, narrowed=narrowed, overtaken=old, **values)
+    return visit.page("search", 400 if fault else 200, narrowed=narrowed, **values)
 
 
 def _filters(visit: Visit) -> Filters:
