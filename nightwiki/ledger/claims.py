@@ -11,6 +11,7 @@ from nightwiki.ledger.marks import get_mark, set_mark
 from nightwiki.ledger.schema import claims, links, rejections, vectors
 from nightwiki.ledger.statements import batches, delete_in, select_in, upsert
 from nightwiki.ledger.work import Waiting, acknowledge, enqueue
+from nightwiki.ledger.workings import drop_workings
 from nightwiki.model.claim import Claim, Refused
 from nightwiki.model.fingerprint import fingerprint
 from nightwiki.model.topic import Placement
@@ -75,6 +76,7 @@ def replace_claims(
     ]
     for column in (claims.c.id, links.c.claim, links.c.other):
         delete_in(connection, column, gone)
+    drop_workings(connection, [*gone, *(claim.id for claim in moved if claim.id in stored)])
     for batch in batches(gone):
         connection.execute(vectors.update().where(vectors.c.claim.in_(batch)).values(gone=True))
     if new or gone:

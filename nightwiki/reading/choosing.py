@@ -26,9 +26,9 @@ def open_reader(home: Home, night: date) -> Reader:
 
         return ModelReader.open(name, home, home.settings.model, night)
     from nightwiki.reading.embedding import embedder
-    from nightwiki.reading.local.reader import LocalReader
+    from nightwiki.reading.keeping import KeepingReader
 
-    return LocalReader(name, embedder(home.embeddings), home.settings.projects)
+    return KeepingReader(name, embedder(home.embeddings), home.settings.projects, home.ledger)
 
 
 @cache

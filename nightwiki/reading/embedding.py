@@ -3,7 +3,7 @@
 import os
 import threading
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -43,11 +43,17 @@ class Embedder:
             # the facts, would depend on what else arrived that night.
             made = dict(zip(fresh, (_workers().map if len(fresh) > 1 else map)(run, fresh), strict=True))
             found |= made
-            with self._guard:
-                self._known.update(made)
-                while len(self._known) > REMEMBERED:
-                    self._known.popitem(last=False)
+            self.remember(fresh, made.values())
         return np.array([found[text] for text in texts], dtype=np.float32).reshape(len(texts), WIDTH)
+
+    def remember(self, texts: Sequence[str], vectors: Iterable[Vectors]) -> None:
+        """Take in what `embed` gave for these texts, here or in another process."""
+        with self._guard:
+            for text, vector in zip(texts, vectors, strict=True):
+                self._known[text] = vector
+                self._known.move_to_end(text)
+            while len(self._known) > REMEMBERED:
+                self._known.popitem(last=False)
 
     @cached_property
     def _model(self) -> tuple[Any, Any]:

@@ -11,6 +11,7 @@ from nightwiki.ledger import schema
 from nightwiki.ledger.erasing import scrub
 from nightwiki.ledger.marks import get_mark, set_mark
 from nightwiki.ledger.work import Waiting, acknowledge, due_steps, enqueue, waiting
+from nightwiki.ledger.workings import drop_workings
 from nightwiki.model.correction import SOURCE as CORRECTIONS
 from nightwiki.model.fingerprint import fingerprint
 from nightwiki.reading.choosing import open_reader, reader_name
@@ -78,6 +79,7 @@ def finish_erasing(connection: sa.Connection, settings: Settings, night: date) -
 def start_rebuild(home: Home) -> None:
     """Drop what is derived, so that the next update derives it again. Ids, corrections and cached replies stay."""
     with home.ledger.lease(), home.ledger.write() as connection:
+        drop_workings(connection, connection.scalars(sa.select(schema.claims.c.id)).all())
         for table in (schema.claims, schema.vectors, schema.links, schema.rejections, schema.mentions):
             connection.execute(table.delete())
         connection.execute(schema.work.delete().where(schema.work.c.step.in_(["place", "group"])))

@@ -1,6 +1,7 @@
 """A frame made ready for comparing: its words, what each weighs, and their embeddings."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -47,10 +48,19 @@ def profile(frame: Frame, embedder: Embedder) -> Profile:
         for size in (2, 3, 4)
         for start in range(len(texts) - size + 1)
     }
-    embedded = embedder.embed([frame.focus, frame.everything, *texts])
+    embedded = embedder.embed([*meaning_texts(frame), *texts])
     return Profile(words, np.array(weights, dtype=np.float32), embedded[2:], embedded[:2], initials)
 
 
+def meaning_texts(frame: Frame) -> tuple[str, str]:
+    return frame.focus, frame.everything
+
+
+def word_texts(frame: Frame) -> list[str]:
+    return [word.text for word in _words_of(frame)]
+
+
+@lru_cache(maxsize=10_000)
 def _words_of(frame: Frame) -> list[Word]:
     """Each stem once, in the weightiest field that has it."""
     found: dict[str, Word] = {}
