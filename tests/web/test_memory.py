@@ -4,7 +4,7 @@ import pytest
 
 from nightwiki import Memory, UsageError
 from nightwiki.memory.night import update_memory
-from tests.web.visiting import NIGHT, token_for
+from tests.web.visiting import NIGHT, token_for, until
 
 TALK = [
     {"role": "user", "content": "Write the firing log for this week."},
@@ -61,6 +61,17 @@ def test_the_off_switch(home, serve):
     assert "brief" not in memory.context("hello").text
     off.press("Switch on")
     assert "brief" in memory.context("hello").text
+
+
+def test_erasing_needs_the_box_ticked_and_takes_the_files_too(home, serve):
+    Memory(home, user="Noor Aziz").remember("I sit by the door.")
+    kept, client = Memory(home, user="Bo").remember("I sit by the window."), serve(home)
+    client.open("/memory").follow("by the door").press("Save", words="I sit by the stairs.")
+    until(lambda: any("stairs" in file.read_text() for file in home.path.glob("memory/**/*.md")))
+    assert client.open("/memory").press("Erase my memory").status == 400
+    assert "Nothing here" in client.open("/memory").press("Erase my memory", sure="on").text
+    assert not any("I sit" in file.read_text() for file in home.path.glob("memory/**/*.md"))
+    assert "window" in Memory(home, user="Bo").read(kept)
 
 
 def test_one_user_never_sees_or_changes_anothers(home, serve):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any
 
+from starlette.background import BackgroundTask
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
@@ -18,6 +19,7 @@ from nightwiki.memory.access import Access
 from nightwiki.memory.guides import written_skills
 from nightwiki.model.entry import ENTRY_ID, Entry
 from nightwiki.model.identity import Identity
+from wiki_repo.memory.publishing import publish_own
 
 PER_PAGE = 40
 TURNS_PER_PAGE = 100
@@ -76,9 +78,14 @@ def entry(visit: Visit, access: Access) -> Response:
 
 @_private
 def switch(visit: Visit, access: Access) -> Response:
-    if visit.form.get("memory") not in ("on", "off"):
-        raise UsageError("Memory is switched “on” or “off”.")
-    tending.switch(access, on=visit.form["memory"] == "on")
+    wanted = visit.form.get("memory")
+    if wanted == "erase" and visit.form.get("sure"):
+        tending.erase(access, access.own)
+        publish_own(visit.home, access.own)
+        return visit.go("/memory", did=wanted)
+    if wanted not in ("on", "off"):
+        raise UsageError("Memory is switched on or off, or erased once you have ticked the box.")
+    tending.switch(access, on=wanted == "on")
     return visit.go("/memory")
 
 
@@ -90,8 +97,8 @@ def change(visit: Visit, access: Access) -> Response:
             raise HTTPException(404, _NOT_YOURS)
     try:
         if action == "edit":
-            return visit.go(f"/memory/{remembering.reword(access, name, visit.form.get('words', '')).id}", did=action)
-        if action == "restore":
+            name = remembering.reword(access, name, visit.form.get("words", "")).id
+        elif action == "restore":
             remembering.restore(access, name)
         elif action in ("delete", "done"):
             remembering.end(access, name, "done" if action == "done" else "deleted")
@@ -99,7 +106,9 @@ def change(visit: Visit, access: Access) -> Response:
             raise UsageError("That form names no change.")
     except UsageError as error:
         return _story(visit, access, name, str(error))
-    return visit.go(f"/memory/{name}", did=action)
+    response = visit.go(f"/memory/{name}", did=action)
+    response.background = BackgroundTask(publish_own, visit.home, access.own)  # agents read the ledger, not the files
+    return response
 
 
 def _story(visit: Visit, access: Access, name: str, fault: str | None = None) -> Response:
