@@ -1,34 +1,43 @@
 """`python -m training.lessons` trains the reader of sessions, and prints its figures on the examples kept aside."""
 
 from nightwiki.lessons.local.relating import RELATIONS, relation_measures
-from nightwiki.lessons.local.remarks import remark_terms
+from nightwiki.lessons.local.remarks import as_heard, remark_terms
 from nightwiki.lessons.trained import WEIGHTS, load_classifier
 from nightwiki.reading.embedding import Embedder, embedder
 from nightwiki.reading.local.classifier import Classifier
-from nightwiki.reading.local.words import plain
 from training.fitting import fit_classifier, save_classifier
 from training.lessons_data import read_families, read_relations, read_remarks
 from training.lessons_fitting import fit_network, save_network
-from training.tasks import train_tasks
+from training.sentences import read_examples
+from training.tasks import fit_tasks, make_examples
+
+STANCES = {"chatter": "chat", "personal": "personal", "question": "question", "report": "occasion"}
+STANCES |= {"blocker": "occasion", "commitment": "occasion", "guess": "occasion"}
 
 
 def borrowed_remarks() -> list[tuple[str, str]]:
     """The other classifiers' examples hold rules and requests too."""
     families = [family for family in read_families(aside=False) if family.rule.task]
     found = [("lesson", family.rule.text) for family in families]
-    found += [("request", text) for each in families for text in (each.rule.task, each.fitting[-1], each.neighbours[0])]
+    found += [("request", text) for each in families for text in (each.fitting[-1], each.neighbours[-1])]
+    found += [("request", each.rule.task) for each in families if not each.is_phrase]
     pairs = (pair for group in read_relations(aside=False) for pair in group if pair[0].task)
-    return list(dict.fromkeys(found + [("lesson", newer.text) for _, newer, name in pairs if name != "repeats"]))
+    found += [("lesson", newer.text) for _, newer, name in pairs if name == "replaces"]
+    found += [(STANCES[each.label], each.text) for each in read_examples("stances") if each.label in STANCES]
+    return list(dict.fromkeys(found))
 
 
 def fit_remarks(examples: list[tuple[str, str]], model: Embedder) -> Classifier:
-    texts = [plain(text) for _, text in examples]
+    texts = [as_heard(text) for _, text in examples]
     labels = [label for label, _ in examples]
     return fit_classifier(model.embed(texts), list(map(remark_terms, texts)), labels, freedom=10, term_scale=0.25)
 
 
 def train_lessons(model: Embedder) -> None:
-    train_tasks(model)
+    families = read_families(aside=False)
+    examples = [each for place in range(len(families)) for each in make_examples(families, place, model)]
+    for name, network in fit_tasks(examples).items():
+        save_network(network, name)
     save_classifier(fit_remarks(read_remarks(aside=False) + borrowed_remarks(), model), WEIGHTS / "remarks.npz")
     load_classifier.cache_clear()
     pairs = [pair for group in read_relations(aside=False) for pair in group]

@@ -18,6 +18,8 @@ class Family:
     neighbours: list[str]
     is_wide: bool
     """The rule's own words take it beyond its task."""
+    is_phrase: bool
+    """Its task is a name for a kind of work, not a request."""
 
 
 def read_lines(name: str, *, aside: bool) -> Iterator[str]:
@@ -29,7 +31,7 @@ def read_lines(name: str, *, aside: bool) -> Iterator[str]:
 def read_families(*, aside: bool) -> list[Family]:
     rows = (_cells(line) for line in read_lines("tasks", aside=aside))
     return [
-        Family(Wording(text, task.removeprefix("*")), _items(fitting), _items(neighbours), task.startswith("*"))
+        Family(Wording(text, task.lstrip("*~")), _items(fitting), _items(neighbours), task[:1] == "*", task[:1] == "~")
         for task, text, fitting, neighbours in rows
     ]
 

@@ -2,44 +2,53 @@
 
 from collections.abc import Iterator
 
-from nightwiki.lessons.measures import subject_measures, work_measures
+from nightwiki.lessons.measures import scope_measures, subject_measures, work_measures
 from nightwiki.lessons.reader import Wording
+from nightwiki.lessons.scopes import reach_of
 from nightwiki.lessons.tasks import is_near
+from nightwiki.lessons.trained import Network
 from nightwiki.reading.embedding import Embedder
-from training.lessons_data import Family, read_families
-from training.lessons_fitting import fit_network, save_network
+from training.lessons_data import Family
+from training.lessons_fitting import fit_network
 
-Pair = tuple[str, Wording, bool]
+Example = tuple[str, list[float], int]
+"""The network's name, the measures and the answer."""
 STRANGERS = 8
+PENALTIES = {"tasks": 5.0, "scopes": 2.0, "subjects": 3.0}
 
 
-def make_pairs(families: list[Family], place: int, embedder: Embedder) -> Iterator[Pair]:
-    """A family's own pairs, the same with a fitting request as the task, and some with unrelated requests."""
+def make_examples(families: list[Family], place: int, embedder: Embedder) -> Iterator[Example]:
     family = families[place]
-    rules = [family.rule]
-    if family.rule.task and not family.is_wide:
-        rules += [Wording("", family.rule.task), Wording(family.rule.text, family.fitting[0])]
-    for rule in rules:
-        fitting = [each for each in (*family.fitting, family.rule.task) if each and each != rule.task]
-        yield from ((request, rule, True) for request in fitting)
-        yield from ((request, rule, False) for request in family.neighbours)
-    # People who type in lower case give no sign of what is a name.
-    lowered = Wording(family.rule.text.lower(), family.rule.task.lower())
-    yield from ((family.fitting[0].lower(), lowered, True), (family.neighbours[0].lower(), lowered, False))
-    others = (families[(place + 37 * step) % len(families)] for step in range(1, STRANGERS + 1))
-    strangers = (other.fitting[0] for other in others if other is not family)
-    yield from ((request, family.rule, False) for request in strangers if is_near(embedder, request, family.rule))
+    rule, others = family.rule, [families[(place + 37 * step) % len(families)] for step in range(1, STRANGERS + 1)]
+    answers = {other.fitting[0]: 0 for other in others}
+    answers |= dict.fromkeys(family.neighbours, 0) | dict.fromkeys(family.fitting, 1)
+    # An agent's phrase for a kind of work is a scope too.
+    scope = reach_of(rule.text, rule.task) if family.is_wide else rule.task if family.is_phrase else ""
+    for request, answer in answers.items():
+        if is_near(embedder, request, scope):
+            yield "scopes", scope_measures(embedder, request, scope), answer
+        if not rule.task and is_near(embedder, request, rule.text):
+            yield "subjects", subject_measures(embedder, request, rule.text), answer
+        if is_near(embedder, request, rule.task) and not (family.is_wide and answer and scope):
+            yield "tasks", work_measures(embedder, request, rule), answer
+    if rule.task and not family.is_wide:
+        yield from (("tasks", work_measures(embedder, asked, each), answer) for asked, each, answer in _varied(family))
 
 
-def measure(pair: Pair, embedder: Embedder) -> list[float]:
-    request, rule, _ = pair
-    return work_measures(embedder, request, rule) if rule.task else subject_measures(embedder, request, rule.text)
+def fit_tasks(examples: list[Example]) -> dict[str, Network]:
+    networks = {}
+    for name, penalty in PENALTIES.items():
+        _, features, answers = zip(*(example for example in examples if example[0] == name), strict=True)
+        networks[name] = fit_network(features, answers, penalty=penalty)
+    return networks
 
 
-def train_tasks(embedder: Embedder) -> None:
-    families = read_families(aside=False)
-    pairs = [pair for place in range(len(families)) for pair in make_pairs(families, place, embedder)]
-    for name, has_task, penalty in (("tasks", True, 3.0), ("subjects", False, 3.0)):
-        chosen = [pair for pair in pairs if bool(pair[1].task) == has_task]
-        features = [measure(pair, embedder) for pair in chosen]
-        save_network(fit_network(features, [int(pair[2]) for pair in chosen], penalty=penalty), name)
+def _varied(family: Family) -> Iterator[tuple[str, Wording, int]]:
+    """The same pairs with no text, from the other side, and in lower case, which gives no sign of what is a name."""
+    text, task = family.rule.text, family.rule.task
+    for answer, requests in ((1, family.fitting), (0, family.neighbours)):
+        yield requests[0].lower(), Wording(text.lower(), task.lower()), answer
+        yield from ((task, Wording("", request), answer) for request in requests)
+    if not family.is_phrase:
+        yield from ((request, Wording(text, family.fitting[0]), 1) for request in family.fitting[1:])
+        yield from ((request, Wording(text, family.fitting[0]), 0) for request in family.neighbours)

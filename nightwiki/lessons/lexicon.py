@@ -50,7 +50,7 @@ ACTS = """
     |clean tidy dedupe cleanup|refactor restructure|upgrade bump update patch|send email mail message notify post announce
     |chase remind reminder nudge followup dunning|reconcile reconciliation rec|analyse analyze analysis explore
     |plot chart graph visualise visualize|restart reboot bounce|backup dump snapshot|restore rollback revert
-    |export download extract|import upload load|order reorder restock purchase buy|pay|approve|close wrap|cancel
+    |export download extract|import upload load|order reorder restock purchase buy|pay|approve|close wrap|cancel|move reschedule|apply
     |triage prioritise prioritize|design mock mockup sketch wireframe|implement code|document|test|query|merge
     |commit|migrate|edit retouch|label annotate tag|transcribe transcript|research|track|print|escalate|renew rotate
     |invoice bill|quote price|refund reimburse|install provision configure|submit|log record|explain|compare|convert
@@ -59,7 +59,7 @@ ACTS = """
 
 KINDS = """
     email mail|letter|message note|report update summary recap digest rundown overview roundup writeup status
-    |deck slide presentation pitch|invoice bill|quote quotation estimate|proposal bid tender|contract agreement|nda|msa
+    |deck slide presentation pitch|feedback|story|scorecard|invoice bill|quote quotation estimate|proposal bid tender|contract agreement|nda|msa
     |sow|lease|memo memorandum|brief briefing|agenda|minutes notes|changelog notes|newsletter bulletin|post article blog
     |tweet|caption|announcement notice|pr|commit|ticket issue bug|test|doc docs documentation guide manual readme
     |runbook playbook procedure sop|postmortem rca|spec specification prd|query sql|script|migration|dashboard
@@ -79,8 +79,22 @@ SYNONYMS = """
     |candidate applicant|prospect lead|exec executive leadership|tweet twitter|dependency deps package|kpi metric
     |manager boss|stock inventory|cert certificate|instagram insta ig|hire starter joiner|error exception crash bug
     |competitor competitive rival|purchase buy|holiday vacation pto leave|slow latency|outreach cold prospecting
-    |pricing price cost quote|ticket request|contract nda msa sow|social tweet linkedin instagram facebook
-    |travel hotel flight train|code pr diff|pack papers|password secret credential|expense receipt reimbursement"""
+    |pricing price cost quote|ticket request|pack papers|password secret credential|expense receipt reimbursement
+    |summary notes recap|update email|description jd|literature lit"""
+
+BROADER = {
+    "contract": "nda msa sow lease",
+    "agreement": "nda msa sow lease",
+    "social": "tweet twitter linkedin instagram facebook tiktok",
+    "media": "tweet twitter linkedin instagram facebook tiktok",
+    "post": "tweet caption",
+    "travel": "hotel flight train",
+    "code": "pr diff function script endpoint refactor implement python typescript javascript",
+    "external": "customer client vendor supplier prospect partner",
+    "document": "report memo letter proposal contract brief spec",
+    "meeting": "standup retro oneonone",
+}
+"""Each word covers those beside it, which do not cover each other."""
 
 COMPOUNDS = {
     "pull requests?|merge requests?": "PR",
@@ -89,7 +103,7 @@ COMPOUNDS = {
     "non-disclosure agreements?": "NDA",
     "master services? agreements?": "MSA",
     "quarterly business reviews?": "QBR",
-    "(?:look|go|read) (?:over|through)|take a look at|mark up": "review",
+    "(?:look|go|read) over|(?:look|read) through|take a look at|mark up": "review",
     "look into|dig into": "investigate",
     "sum up": "summarise",
     "get back to|write back to": "reply to",
@@ -101,6 +115,9 @@ COMPOUNDS = {
     "back(?:ing)?[- ]up": "backup",
     "roll(?:ing)?[- ]back": "rollback",
     "e-mail": "email",
+    "on[- ]call": "oncall",
+    "1:1s?|1-1s?|one[- ]on[- ]ones?": "oneonone",
+    "thank[- ]you(?= (?:note|email|letter|card|message))": "thankyou",
     "(?:help cent(?:er|re)|knowledge[- ]base|kb)": "help",
     "(?-i:US|U\\.S\\.)": "USA",
 }
@@ -112,7 +129,7 @@ RIVALS = """
     |customer client,investor shareholder,board,staff employee team,supplier vendor,partner reseller,press media,
     candidate applicant,prospect,regulator,auditor,exec executive leadership,parent,student pupil,donor,volunteer,
     patient,tenant,landlord|internal,external public|daily,weekly,monthly,quarterly,yearly annual
-    |engineering,sales,marketing,finance,legal,support,design,hr,security|frontend,backend|inbound,outbound
+    |engineering,sales,marketing,finance,legal,support,design,hr,security|frontend,backend,mobile|inbound,outbound
     |free trial,basic starter,pro premium,enterprise,smb|domestic,international|retail,wholesale
     |unit,integration,e2e,load|payable,receivable|onboarding,offboarding|import,export|junior,senior
     |eu europe european emea,uk british,usa american,apac asia,canada canadian,latam
@@ -133,7 +150,12 @@ def kind_of(root: str) -> frozenset[int]:
 def mean_alike(a: str, b: str) -> bool:
     """Of two stems."""
     tables = map(_groups, (ACTS, KINDS, SYNONYMS))
-    return any(a in table and b in table and table[a] & table[b] for table in tables)
+    return {a, b} in _covering() or any(a in table and b in table and table[a] & table[b] for table in tables)
+
+
+@cache
+def _covering() -> set[frozenset[str]]:
+    return {frozenset((stem(broad), stem(word))) for broad, listing in BROADER.items() for word in listing.split()}
 
 
 @cache

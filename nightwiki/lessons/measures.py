@@ -4,7 +4,6 @@ from nightwiki.lessons.lexicon import act_of, kind_of, rivals
 from nightwiki.lessons.overlap import Side, has_rivals, line_up, same_word, swapped
 from nightwiki.lessons.phrases import Phrase, read_phrase
 from nightwiki.lessons.reader import Wording
-from nightwiki.lessons.scopes import find_scope, find_work
 from nightwiki.reading.embedding import Embedder
 from nightwiki.reading.local.words import cue
 
@@ -12,7 +11,7 @@ _OF_THEM = cue(r"they|them|their|s?he|him|her|his|th(?:is|at) (?:client|customer
 
 
 def work_measures(embedder: Embedder, request: str, rule: Wording) -> list[float]:
-    """For a rule with a task."""
+    """Whether the request is the same work as the rule's task."""
     asked, task, text = read_phrase(request), read_phrase(rule.task), read_phrase(rule.text)
     ours, theirs = line_up(task.words, asked.words, embedder)
     # What the rule repeats of its task is what it is about.
@@ -27,9 +26,37 @@ def work_measures(embedder: Embedder, request: str, rule: Wording) -> list[float
         ours.lacking(echoed),
         min(float((named * theirs.weights) @ (1 - theirs.literal)), 1),
         ours.lacking_name * bool(_OF_THEM.search(rule.text)),
-        *_scope(embedder, asked, find_scope(rule.text)),
-        *_scope(embedder, asked, "" if find_scope(rule.text) else find_work(rule.text, rule.task)),
     ]
+
+
+def scope_measures(embedder: Embedder, request: str, scope: str) -> list[float]:
+    """Whether the request is work of the kind named. What else the request says matters little."""
+    asked, named = read_phrase(request), read_phrase(scope)
+    ours, theirs = line_up(named.words, asked.words, embedder)
+    is_asked_for = theirs.flags(word.role in ("verb", "thing") and not word.is_light for word in asked.words)
+    return [
+        closeness(embedder, named.gist, asked.gist),
+        closeness(embedder, named.core, asked.core),
+        ours.share(ours.found),
+        ours.share(ours.literal),
+        ours.lacking(),
+        ours.lacking_name,
+        ours.lacking(ours.narrowing),
+        ours.lacking(ours.flags(word.is_head for word in named.words)),
+        theirs.lacking(theirs.flags(word.is_head for word in asked.words)),
+        float((is_asked_for * theirs.found).max(initial=0)),
+        float(has_rivals(ours, theirs)),
+        _shared_name(ours, theirs),
+        max((swap.unlike for swap in swapped(ours, theirs)), default=0),
+        *_acts(ours, theirs)[:6],
+    ]
+
+
+def is_for_another(embedder: Embedder, request: str, task: str) -> bool:
+    """Each names its own client, product, audience or environment."""
+    ours, theirs = line_up(read_phrase(task).words, read_phrase(request).words, embedder)
+    names = (s for s in swapped(ours, theirs) if s.ours.is_name and s.theirs.is_name and s.ours.role != "detail")
+    return has_rivals(ours, theirs) or any(swap.unlike > 0.5 for swap in names)
 
 
 def subject_measures(embedder: Embedder, request: str, text: str) -> list[float]:
@@ -42,7 +69,7 @@ def subject_measures(embedder: Embedder, request: str, text: str) -> list[float]
         float(has_rivals(ours, theirs)),
         _shared_name(ours, theirs),
         min(ours.lacking_name, theirs.lacking_name),
-        max((unlike for *_, unlike in swapped(ours, theirs)), default=0),
+        max((swap.unlike for swap in swapped(ours, theirs)), default=0),
         *(each for s in (ours, theirs) for each in (s.share(s.found), s.lacking_name, s.lacking(s.narrowing))),
         *(float((side.weights * side.found).max(initial=0)) for side in (ours, theirs)),
         min(float(ours.weights @ ours.found), 3) / 3,
@@ -52,23 +79,6 @@ def subject_measures(embedder: Embedder, request: str, text: str) -> list[float]
 def closeness(embedder: Embedder, a: str, b: str) -> float:
     vectors = embedder.embed([a, b])
     return float(vectors[0] @ vectors[1])
-
-
-def _scope(embedder: Embedder, asked: Phrase, named: str) -> list[float]:
-    """How far the request is work of the kind that the rule names, as evidence for and against."""
-    if not named:
-        return [0.0] * 6
-    scope = read_phrase(named)
-    ours, theirs = line_up(scope.words, asked.words, embedder)
-    is_asked_for = theirs.flags(word.role in ("verb", "thing") and not word.is_light for word in asked.words)
-    return [
-        closeness(embedder, scope.gist, asked.gist),
-        ours.share(ours.found),
-        ours.lacking(),
-        max(0.0, 1 - 2 * ours.lacking()),
-        float((is_asked_for * theirs.found).max(initial=0)),
-        max(ours.lacking_name, has_rivals(ours, theirs)),
-    ]
 
 
 def _pair(embedder: Embedder, one: Phrase, other: Phrase, ours: Side, theirs: Side) -> list[float]:
@@ -86,14 +96,17 @@ def _pair(embedder: Embedder, one: Phrase, other: Phrase, ours: Side, theirs: Si
 
 
 def _shared_name(ours: Side, theirs: Side) -> float:
-    return max(float((s.flags(word.is_name for word in s.words) * s.literal).max(initial=0)) for s in (ours, theirs))
+    """Short ones, such as "PR" and "API", are kinds of thing more often than names."""
+    names = (s.flags(word.is_name and len(word.text) > 3 for word in s.words) * s.literal for s in (ours, theirs))
+    return max(float(each.max(initial=0)) for each in names)
 
 
 def _slots(ours: Side, theirs: Side) -> list[float]:
     swaps = swapped(ours, theirs)
     return [
-        max((unlike for a, b, unlike in swaps if a.role == b.role == role), default=0)
+        max((s.unlike for s in swaps if s.ours.role == s.theirs.role == role and s.narrows == narrows), default=0)
         for role in ("thing", "party", "detail")
+        for narrows in (True, False)
     ]
 
 

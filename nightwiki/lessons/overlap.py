@@ -44,6 +44,15 @@ class Side:
         return self.flags(word.place + 1 in shared and word.role != "verb" for word in self.words)
 
 
+@dataclass(frozen=True)
+class Swap:
+    ours: Word
+    theirs: Word
+    unlike: float
+    narrows: bool
+    """Both narrow the same word: "search team" and "payments team"."""
+
+
 def line_up(ours: Sequence[Word], theirs: Sequence[Word], embedder: Embedder) -> tuple[Side, Side]:
     vectors = embedder.embed([word.text for word in (*ours, *theirs)])
     soft = np.clip((vectors[: len(ours)] @ vectors[len(ours) :].T - UNRELATED) / (SYNONYM - UNRELATED), 0, 0.8)
@@ -60,6 +69,8 @@ def line_up(ours: Sequence[Word], theirs: Sequence[Word], embedder: Embedder) ->
                 soft[row, column] = 0.85
     _mark_joined(ours, theirs, literal)
     _mark_joined(theirs, ours, literal.T)
+    _mark_shortened(ours, theirs, literal)
+    _mark_shortened(theirs, ours, literal.T)
     # A word that has its twin explains no other: "invoice" is no match for "quote" if both sides say "invoice".
     soft *= 1 - 0.6 * np.maximum.outer(literal.max(axis=1, initial=0), literal.max(axis=0, initial=0))
     soft = np.maximum(soft, literal)
@@ -77,14 +88,14 @@ def has_rivals(ours: Side, theirs: Side) -> bool:
     return any(_are_rivals(a, b) for a in own for b in other)
 
 
-def swapped(ours: Side, theirs: Side) -> list[tuple[Word, Word, float]]:
-    """Pairs of words that fill the same slot differently, each with how unlike the other side they are."""
+def swapped(ours: Side, theirs: Side) -> list[Swap]:
+    """Pairs of words that fill the same slot differently."""
     own, other = ([(w, float(1 - found)) for w, found in zip(s.words, s.found, strict=True)] for s in (ours, theirs))
     return [
-        (a, b, min(unlike, also))
+        Swap(a, b, min(unlike, also), any(slot.startswith("1") for slot in slots))
         for a, unlike in own
         for b, also in other
-        if min(unlike, also) > 0.2 and not (a.is_light or b.is_light) and _slots(a, ours) & _slots(b, theirs)
+        if min(unlike, also) > 0.2 and not (a.is_light or b.is_light) and (slots := _slots(a, ours) & _slots(b, theirs))
     ]
 
 
@@ -107,6 +118,15 @@ def _mark_joined(short: Sequence[Word], long: Sequence[Word], literal: Vectors) 
             for row, word in enumerate(short):
                 if word.text in forms or word.text.removesuffix("s") in forms:
                     literal[row, start : start + size] = 1
+
+
+def _mark_shortened(long: Sequence[Word], short: Sequence[Word], literal: Vectors) -> None:
+    """ "Garnet" stands for "Garnet Hotels", and "Garnet Travel" does not."""
+    for row in range(1, len(long)):
+        if long[row].is_name and long[row - 1].is_name and long[row].place == long[row - 1].place + 1:
+            for column in np.flatnonzero(literal[row - 1]):
+                goes_on = any(word.is_name and word.place == short[column].place + 1 for word in short)
+                literal[row, column] = max(literal[row, column], not goes_on and long[row].text not in rivals())
 
 
 def _side(words: Sequence[Word], literal: Vectors, soft: Vectors) -> Side:

@@ -17,7 +17,7 @@ _SCOPES = tuple(
         [ ](?:(?:you|we|i)(?:'re|'m| are)? (?:ever )?(?:ask(?: you)? (?:for|to) )?|(?=\w+ing\b)){_SPAN}""",
         rf"(?:in|for|on|across|to|with|of|before|after) (?:all|every|any)(?: of)? (?!time|cost|case|caps){_SPAN}",
         rf"(?:^|(?<=[.:;,] ))(?:all|every|any) (?!time|lower|upper|caps){_SPAN}",
-        rf"^(?:for|in|on|with) (?!future|the future|general|fact|that|this|now|second){_SPAN}",
+        rf"^(?:for|in|on|with) (?!th(?:ese|ose)|future|the future|general|each|fact|that|this|now|second){_SPAN}",
         r"((?:any|every)thing (?:\w+ ){0,3}?(?:for|to|about|in) [^,.;:!?(]{2,40}?)" + _END,
     )
 )
@@ -30,6 +30,7 @@ _ALL_WORK = cue(
     |call me|address me|^(?:everything|anything) you (?:do|write|produce)(?! for| to| about| in)"""
 )
 _WORD = re.compile(r"[\w'-]+|[^\w\s]")
+_OUGHT = ("should", "shouldn't", "must", "need", "always", "never")
 _FUTURE = re.compile(r"\b(?:future|other|kind of|sort of)\b ?", re.IGNORECASE)
 
 
@@ -45,18 +46,30 @@ def is_for_all_work(rule: str) -> bool:
     return bool(_ALL_WORK.search(plain(rule[:600])))
 
 
+def reach_of(text: str, task: str) -> str:
+    """The work that a rule's words take it to, beyond its task."""
+    return find_scope(text) or find_work(text, task)
+
+
 @lru_cache(maxsize=5_000)
 def find_work(text: str, task: str = "") -> str:
     """The kind of work that the text speaks of: "Acme reports" in "keep Acme reports short".
 
-    With a task, only a mention of that task's own kind counts, since "use tables" is not about making tables.
+    With a task, that is its own kind in the plural or as the subject, since "use tables" is not about making tables.
     """
     said = _WORD.findall(plain(text[:600]))
-    own = {word.stem for word in read_phrase(task).words if word.role != "detail" and not word.is_name}
+    own = [word.stem for word in read_phrase(task).words if word.role != "detail" and not word.is_name]
     for place, word in enumerate(said):
-        root = stem(word)
-        is_kind = root in own and (kind_of(root) or word.endswith("s")) if task else kind_of(root)
-        if is_kind and place + word.endswith("s") and not kind_of(stem("".join(said[place + 1 : place + 2]))):
+        root, following = stem(word), "".join(said[place + 1 : place + 2]).casefold()
+        is_plural = word.endswith("s") and not word.endswith(("ss", "us", "'s"))
+        if kind_of(stem(following)) or not (place or is_plural):
+            continue
+        if task:
+            is_own = any(root == each or kind_of(root) & kind_of(each) for each in own)
+            is_general = is_plural or (following.endswith("s") and _is_content(following) and not is_verb(following))
+            if (is_own and kind_of(root) and is_general) or (is_plural and following in _OUGHT and kind_of(root)):
+                return _noun_phrase(said, place)
+        elif kind_of(root):
             return _noun_phrase(said, place)
     return ""
 

@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 
 from nightwiki.lessons.lexicon import mean_alike
-from nightwiki.lessons.measures import closeness, subject_measures, work_measures
+from nightwiki.lessons.measures import closeness, is_for_another, scope_measures, subject_measures, work_measures
 from nightwiki.lessons.phrases import read_phrase
 from nightwiki.lessons.reader import Wording
-from nightwiki.lessons.scopes import find_scope
+from nightwiki.lessons.scopes import find_scope, reach_of
 from nightwiki.lessons.trained import load_network
 from nightwiki.reading.embedding import Embedder
 
-FAR = 0.25
+FAR = 0.2
 """Below this cosine, with no word in common, it is not worth lining up the words."""
+AT_MOST = 0.3
+"""For work that is plainly for someone else, however alike it sounds."""
 
 
 def fit(embedder: Embedder, request: str, rules: Sequence[Wording]) -> list[float]:
@@ -23,21 +25,36 @@ def fit(embedder: Embedder, request: str, rules: Sequence[Wording]) -> list[floa
     return [_fit(embedder, request, rule) for rule in rules]
 
 
-def is_near(embedder: Embedder, request: str, rule: Wording) -> bool:
-    asked, own = read_phrase(request), read_phrase(rule.task or rule.text)
-    words = (*own.words, *read_phrase(find_scope(rule.text)).words)
-    if not asked.gist or not words:
+def is_near(embedder: Embedder, request: str, text: str) -> bool:
+    asked, own = read_phrase(request), read_phrase(text)
+    if not asked.gist or not own.gist:
         return False
     asked_for = [word.stem for word in asked.words if not word.is_light]
-    shared = any(root == word.stem or mean_alike(root, word.stem) for root in asked_for for word in words)
+    shared = any(root == word.stem or mean_alike(root, word.stem) for root in asked_for for word in own.words)
     return shared or closeness(embedder, asked.gist, own.gist) >= FAR
 
 
 def _fit(embedder: Embedder, request: str, rule: Wording) -> float:
     if rule.task.strip() and rule.task.casefold().split() == request.casefold().split():
         return 1.0
-    if not is_near(embedder, request, rule):
+    # With no task it may be a fact, and "the reports are in Drive" names no work.
+    scope = reach_of(rule.text, rule.task) if rule.task else find_scope(rule.text)
+    own = _as_task(embedder, request, rule) if rule.task else _as_subject(embedder, request, rule.text)
+    if not scope or not is_near(embedder, request, scope):
+        return own
+    if is_for_another(embedder, request, scope):
+        return min(own, AT_MOST)
+    return max(own, load_network("scopes").chances(scope_measures(embedder, request, scope))[1])
+
+
+def _as_task(embedder: Embedder, request: str, rule: Wording) -> float:
+    if not is_near(embedder, request, rule.task):
         return 0.0
-    if rule.task:
-        return load_network("tasks").chances(work_measures(embedder, request, rule))[1]
-    return load_network("subjects").chances(subject_measures(embedder, request, rule.text))[1]
+    chance = load_network("tasks").chances(work_measures(embedder, request, rule))[1]
+    return min(chance, AT_MOST) if chance > AT_MOST and is_for_another(embedder, request, rule.task) else chance
+
+
+def _as_subject(embedder: Embedder, request: str, text: str) -> float:
+    if not is_near(embedder, request, text):
+        return 0.0
+    return load_network("subjects").chances(subject_measures(embedder, request, text))[1]

@@ -35,12 +35,25 @@ MARKS = {
     "limit": cue(r"under|at (?:most|least)|max(?:imum)?|no (?:more|longer) than|tops|or (?:less|fewer)|limit"),
     "asks": re.compile(r"\?\W*$"),
 }
+OPENINGS = {
+    "manner": cue(
+        r"""use|keep|put|leave|lead|start|end|open with|close with|sign|include|exclude|avoid|skip|drop|lose|omit|stick
+        |show|group|sort|order|round|limit|name|label|cc|bcc|copy|cite|link|flag|highlight|bold|address|refer|spell|be
+        |make (?:it|them|these|sure)|(?:write|give|format|structure) (?:it|them|these)|prefix|attach|mention|say"""
+    ),
+    "ban": cue(r"don't|dont|do not|never|no|stop \w+ing|less|fewer|too|way too"),
+    "work": cue(
+        r"""(?:write|draft|prepare|create|make|build|generate|put together|pull|do|give me|get me|set up|add|find|plan)
+        [ ](?:up )?(?:an?|the|me|my|our|this|some)|summari[sz]e|review|fix|help|explain|translate|reply|analy[sz]e"""
+    ),
+    "next step": cue(r"(?:send|post|ship|merge|run|deploy|submit|push|save|try|share|publish|do) (?:it|that|again)\W*$"),
+}
 _LEAD_IN = cue(
     r"""^(?:(?:no+|nope|nah|yes|yeah|yep|ok(?:ay)?|hm+|ugh|ah|oops|wait|well|sorry|right|good|great|nice|perfect|fine
     |close|almost|better|cool|lovely|thanks|thank you|not quite|wrong|hi|hey|hello|again|look|note|remember|important
     |reminder|correction|update|heads[- ]up|(?:that's|this is|looks|that looks|mostly) (?:\w+ )?(?:good|great|fine|right
     |wrong|better|close)|(?:just )?(?:one|a|another) (?:\w+ )?(?:thing|note|nit|request|tweak|correction)(?: though)?
-    |(?:small|quick|minor) (?:thing|note|nit|correction)|change of plans?|new rule|scratch that)(?= ?[,.:;!—–]| -)
+    |(?:small|quick|minor) (?:thing|note|nit|correction)|new rule)(?= ?[,.:;!—–]| -)
     |oh|and|but|also|so|actually|btw|by the way|fyi|p\.?s|please|pls|for (?:future reference|the future|next time)
     |from now on|going forward|in (?:the )?future|next time(?! you| we| i\b)|(?:remember|note|keep in mind) that
     |remember to|just so you know)"""

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from nightwiki.lessons.local.cues import without_lead_in
 from nightwiki.lessons.phrases import Word
@@ -12,9 +13,9 @@ from nightwiki.values.scanning import words
 
 _CLAUSE = re.compile(r"[,;:!?]\s|\.(?:\s|$)| [-—–]+ |—| but | so |[()]| and (?=use|put|go|just|send|write|keep)")
 _REFUSAL = cue(
-    r"""(?:instead of|rather than|no longer|no need|not|never|no|don't|dont|doesn't|shouldn't|mustn't|can't|won't|isn't
+    r"""(?<!n't )(?:instead of|rather than|no longer|no need|not|never|no|don't|dont|doesn't|shouldn't|mustn't|can't|won't|isn't
     |aren't|stop|quit|avoid|without|skip|drop|ditch|omit|exclude|remove|forget|ignore|scrap|lose|cut|hates?|away from
-    |(?:moved?|moving|switched) (?:off|from)|used to)(?! (?:more|longer|later|less|fewer) than| forget| exceed
+    |(?:moved?|moving|switched) (?:off|from)|used to|dropped|got rid of)(?! (?:more|longer|later|less|fewer) than| forget| exceed
     | go over| just| only)"""
 )
 _REFUSED_AFTER = cue(
@@ -23,6 +24,8 @@ _REFUSED_AFTER = cue(
 )
 _NUMBERS = {word: str(n) for n, word in enumerate("zero one two three four five six seven eight nine ten".split())}
 _NUMBERS |= {"single": "1", "twelve": "12", "fifteen": "15", "twenty": "20", "thirty": "30", "sixty": "60"}
+_UNITS = dict.fromkeys(("word", "page", "sentenc", "paragraph"), "length")
+_UNITS |= dict.fromkeys(("day", "week", "month"), "days") | dict.fromkeys(("minut", "min", "hour"), "minutes")
 _NUMBER = re.compile(r"\d+(?:[.:]\d+)?")
 _WORD = re.compile(r"[^\W\d_][^\W_]*(?:'[a-z]{1,2})?")
 _IDLE = words("forward future instead longer anymore stop remember prefer include keep add put rule actually changed")
@@ -50,6 +53,13 @@ def read_demand(rule: str) -> Demand:
 def numbers_in(text: str) -> set[str]:
     spelled = {_NUMBERS[word] for word in re.findall(r"[a-z]+", text.casefold()) if word in _NUMBERS}
     return spelled | set(_NUMBER.findall(re.sub(r"(?<=\d),(?=\d{3})", "", text)))
+
+
+def amounts_in(text: str) -> dict[str, str]:
+    """For each unit, how many."""
+    said = [_NUMBERS.get(word, word) for word in re.findall(r"[a-z]+|\d[\d.,]*(?<![.,])|%", text.casefold())]
+    counted = ((stem(unit), number) for number, unit in pairwise(said) if number[0].isdigit() and unit not in SMALL)
+    return {_UNITS.get(unit, unit): number + unit for unit, number in counted}
 
 
 def words_in(text: str) -> list[Word]:

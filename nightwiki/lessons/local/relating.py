@@ -1,6 +1,10 @@
 """Whether a newer rule or fact repeats an older one, replaces it, or stands apart."""
 
-from nightwiki.lessons.local.demands import Demand, numbers_in, read_demand, words_in
+import re
+from difflib import SequenceMatcher
+
+from nightwiki.lessons.lexicon import MAKING, SMALL
+from nightwiki.lessons.local.demands import Demand, amounts_in, numbers_in, read_demand, words_in
 from nightwiki.lessons.local.matters import choices_in, matters_in
 from nightwiki.lessons.measures import closeness
 from nightwiki.lessons.overlap import has_rivals, line_up
@@ -10,14 +14,16 @@ from nightwiki.lessons.scopes import find_scope
 from nightwiki.lessons.tasks import fit
 from nightwiki.lessons.trained import load_network
 from nightwiki.reading.embedding import Embedder
-from nightwiki.reading.local.words import cue
+from nightwiki.reading.local.words import cue, stem
 
 RELATIONS: tuple[Relation, ...] = ("apart", "repeats", "replaces")
 SURE = 0.6
-"""Above a half, since a wrong "repeats" or "replaces" loses an instruction."""
+"""Above a half, since a wrong "replaces" loses the older instruction."""
+CERTAIN = 0.75
+"""A wrong "repeats" loses the newer one, while a missed one only keeps a duplicate."""
 
 _CHANGE = cue(
-    r"""instead|now|any ?more|no longer|switch\w*|chang\w+|mov(?:ed|ing)|scratch|scrap|forget(?! to)|ignore|stop|new
+    r"""instead|now|any ?more|no longer|switch\w*|chang\w+|mov(?:ed|ing)|scratch|scrap|(?<!n't )forget|ignore|stop|new
     |after all|back to|used to|took over|taken over|replac\w+|went (?:up|down)|raised|lowered|actually|can|fine|old"""
 )
 _ADDITION = cue(r"also|as well|too(?=\W*$)|in addition|on top of|additionally|another|plus")
@@ -29,11 +35,17 @@ def relate_pair(older: Wording, newer: Wording, embedder: Embedder) -> Relation:
         return "apart"
     if older.text.casefold().split() == newer.text.casefold().split():
         return "repeats"
-    return choose(load_network("relations").chances(relation_measures(older, newer, embedder)))
+    relation = choose(load_network("relations").chances(relation_measures(older, newer, embedder)))
+    says_more = numbers_in(read_demand(newer.text).wanted) - numbers_in(older.text)
+    return "apart" if relation == "repeats" and says_more else relation
 
 
 def choose(chances: list[float]) -> Relation:
-    return next((name for name, chance in zip(RELATIONS, chances, strict=True) if chance >= SURE), "apart")
+    apart, repeats, replaces = chances
+    if repeats >= CERTAIN:
+        return "repeats"
+    # Where it either repeats or replaces, keeping only the newer loses nothing.
+    return "replaces" if replaces >= SURE or (apart < 0.2 and replaces > 0.3) else "apart"
 
 
 def same_work(older: Wording, newer: Wording, embedder: Embedder) -> bool:
@@ -54,6 +66,7 @@ def relation_measures(older: Wording, newer: Wording, embedder: Embedder) -> lis
     ours, theirs = line_up(own[0], own[1], embedder)
     rest = [" ".join(w.text for w, same in zip(s.words, s.literal, strict=True) if not same) for s in (ours, theirs)]
     numbers = numbers_in(old.wanted or old.text), numbers_in(new.wanted or new.text)
+    units = amounts_in(old.wanted or old.text), amounts_in(new.wanted or new.text)
     matters = matters_in(old.text), matters_in(new.text)
     scopes = [words_in(find_scope(each.text) or ("" if older.task else _subject(each.text))) for each in (old, new)]
     here, there = line_up(scopes[0], scopes[1], embedder)
@@ -76,6 +89,10 @@ def relation_measures(older: Wording, newer: Wording, embedder: Embedder) -> lis
         float(bool(matters[0] & matters[1])),
         float(all(matters) and not matters[0] & matters[1]),
         *_choices(old, new),
+        *_frames(old, new),
+        float(bool(units[0].keys() & units[1].keys()) and not units[0].items() & units[1].items()),
+        float(all(units) and not units[0].keys() & units[1].keys()),
+        *(min(float((1 - side.found).sum()), 3) / 3 for side in (ours, theirs)),
         *_stances(old, new, known, embedder),
         *(float(bool(pattern.search(newer.text))) for pattern in (_CHANGE, _ADDITION, _AGAIN)),
         float(not older.task),
@@ -84,6 +101,24 @@ def relation_measures(older: Wording, newer: Wording, embedder: Embedder) -> lis
 
 def _subject(fact: str) -> str:
     return cue(r"is|are|has|have|was|will|\w+s(?= (?:on|in|at|to|the|a|an|\d+)\b)").split(fact)[0][:60]
+
+
+def _frames(old: Demand, new: Demand) -> list[float]:
+    """Whether it is the same sentence with one thing put in another's place."""
+    ours, theirs = ([stem(word) for word in re.findall(r"\w+", each.wanted or each.text)] for each in (old, new))
+    matcher = SequenceMatcher(None, ours, theirs, autojunk=False)
+    changes = [each for each in matcher.get_opcodes() if each[0] == "replace"]
+    kept = [word for block in matcher.get_matching_blocks() for word in ours[block.a : block.a + block.size]]
+    named = min(sum(word not in SMALL and word not in MAKING for word in kept), 3) / 3
+    is_single = len(changes) == 1
+    return [
+        matcher.ratio(),
+        named * is_single,
+        named * (is_single and changes[0][2] == len(ours)),
+        float(bool(changes) and changes[0][1] <= 1 and changes[0][2] < len(ours)),
+        float(len(changes) > 1),
+        float(ours[:1] == theirs[:1]),
+    ]
 
 
 def _choices(old: Demand, new: Demand) -> list[float]:

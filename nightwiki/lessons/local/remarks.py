@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
-from nightwiki.lessons.lexicon import OCCASIONS, SMALL
+from nightwiki.lessons.lexicon import OCCASIONS, SMALL, kind_of
 from nightwiki.lessons.local import cues
+from nightwiki.lessons.local.matters import matters_in
 from nightwiki.lessons.local.speech import Span, own_sentences
-from nightwiki.lessons.phrases import without_asking
+from nightwiki.lessons.phrases import read_phrase, without_asking
 from nightwiki.lessons.scopes import find_scope
 from nightwiki.lessons.trained import load_classifier
 from nightwiki.reading.embedding import Embedder
@@ -35,6 +36,11 @@ class Remark:
         return bool(cues.PRIVATE.search(plain(self.text))) or self.chances["personal"] > 0.45
 
 
+def as_heard(text: str) -> str:
+    """A full stop is a habit of typing, and says nothing."""
+    return plain(text).rstrip(".")
+
+
 def remark_terms(text: str) -> set[str]:
     """Its words, and its shape with the subject matter left out, which carries over to other trades."""
     core = without_asking(cues.without_lead_in(text))
@@ -44,6 +50,10 @@ def remark_terms(text: str) -> set[str]:
     terms |= {f"first:{word}" for word in tokens(core)[:1]}
     marks = {name for name, pattern in cues.MARKS.items() if pattern.search(text)}
     marks |= {"scope"} if find_scope(core) else set()
+    marks |= {f"opens {name}" for name, pattern in cues.OPENINGS.items() if pattern.match(core)}
+    marks |= {"matter"} if matters_in(core) else set()
+    marks |= {"dated"} if "DATE" in shape else set()
+    marks |= {"asks for a thing"} if any(w.is_head and kind_of(w.stem) for w in read_phrase(core).words) else set()
     # Thrice, so that the penalty on large weights holds these back less than a single word.
     return terms | {f"mark:{name}:{copy}" for name in marks for copy in range(3)}
 
@@ -63,7 +73,7 @@ def _shape(token: str) -> str:
 
 def _remark(text: str, span: Span, embedder: Embedder) -> Remark:
     said = text[span.start : span.end]
-    chances = load_classifier("remarks").chances(embedder.embed([plain(said)])[0], remark_terms(plain(said)))
+    chances = load_classifier("remarks").chances(embedder.embed([as_heard(said)])[0], remark_terms(as_heard(said)))
     return Remark(span, said, chances)
 
 
