@@ -9,6 +9,7 @@ from nightwiki.digest.lines import ON_TOP, Digest, Line
 from nightwiki.digest.morning import Morning
 from nightwiki.digest.open_work import work_lines
 from nightwiki.digest.problems import problems
+from nightwiki.digest.reminders import reminder_lines
 from nightwiki.digest.rollups import ticket_lines
 from nightwiki.digest.wording import spans
 from nightwiki.model.counting import counted
@@ -22,7 +23,7 @@ def compose(morning: Morning) -> Digest:
     lines = _few(ranked) if morning.first else ranked[: ON_TOP + IN_THREAD]
     raises = {AGENDA: 1} if morning.week or AGENDA not in morning.raised else {}
     # What a flood pushes out is in the wiki. Only conflicts wait for their turn.
-    raises |= {key: n for line in ranked if line.section in {"blocked", "tickets"} for key, n in line.raises.items()}
+    work = {key: n for line in ranked if line.section in {"blocked", "tickets"} for key, n in line.raises.items()}
     left_out = 0 if morning.first else len(ranked) - len(lines)
     digest = Digest(
         morning.today,
@@ -35,8 +36,8 @@ def compose(morning: Morning) -> Digest:
         weekly_agenda(morning, morning.week) if morning.week else None,
         raises,
     )
-    # With nothing to lead, there is no thread.
-    return digest if digest.has_news else replace(digest, lines=(), left_out=None)
+    # With nothing to lead there is no thread, and open work waits for the next one.
+    return replace(digest, raises=work | raises) if digest.has_news else replace(digest, lines=(), left_out=None)
 
 
 def _candidates(morning: Morning) -> list[Line]:
@@ -50,7 +51,14 @@ def _candidates(morning: Morning) -> list[Line]:
         elif before and before.status == "current":
             # A conflict that ends because the answer changed again is one piece of news, not two.
             decisions.append(replace(line, text=spans(line.text, f". This ends {resolved.pop(line.id).id}")))
-    return [*conflicts, *work_lines(morning), *decisions, *resolved.values(), *ticket_lines(morning)]
+    return [
+        *conflicts,
+        *reminder_lines(morning),
+        *work_lines(morning),
+        *decisions,
+        *resolved.values(),
+        *ticket_lines(morning),
+    ]
 
 
 def _few(ranked: list[Line]) -> list[Line]:

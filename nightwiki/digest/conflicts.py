@@ -47,7 +47,10 @@ def conflict_lines(morning: Morning) -> list[Line]:
             if line.leads or conflict.id not in morning.raised:
                 older.append(line)
     older.sort(key=lambda line: (not line.leads, -line.rank))
-    return new + older[: OLDER_AT_FIRST if in_bulk else OLDER_A_DAY]
+    return new + [
+        replace(line, leads=False, returns=True) if line.id in morning.raised else line
+        for line in older[: OLDER_AT_FIRST if in_bulk else OLDER_A_DAY]
+    ]
 
 
 def resolved_lines(morning: Morning) -> Iterator[tuple[str, Line]]:
@@ -72,7 +75,9 @@ def resolved_lines(morning: Morning) -> Iterator[tuple[str, Line]]:
                 said = spans("Settled on ", value, origin(morning, max(cited, key=lambda citation: citation.at)))
             text = spans(topic(morning, conflict), " ", said)
         line = line_about(morning, conflict, "resolved", text, ranking.RESOLVED + 5)
-        leads = bool(cited) and not (conflict.doubtful or is_past(morning, conflict))
+        # A page that has caught up only repeats an answer that was announced.
+        settles = bool(cited) and conflict.kind == "disputed"
+        leads = settles and not (conflict.doubtful or is_past(morning, conflict))
         yield conflict.fact, replace(line, citations=cited or line.citations, raises={conflict.fact: 1}, leads=leads)
 
 

@@ -1,21 +1,22 @@
 """Lines about what was decided, changed or withdrawn. A plain new fact seldom gets one."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from nightwiki.digest import ranking
 from nightwiki.digest.lines import Line, Span
+from nightwiki.digest.minor import echoes, is_detail, is_hearsay, is_minor_change, is_minor_decision, was_a_slip
 from nightwiki.digest.morning import Morning
 from nightwiki.digest.wording import day_in, line_about, origin, place, shown, spans, statement, topic
 from nightwiki.model.fact import Answer, Fact
 from nightwiki.model.value import Value
-from nightwiki.reconciling.subjects import GENERAL
 from nightwiki.values import same_value
 
 FROM_ONE_RECORD = 3
 """More than this from one record go in the thread."""
-_DETAILS = {"text", "yes-no"}
+A_LIST = 3
+"""So many first answers in one message are a list, such as release notes."""
 
 
 def decision_lines(morning: Morning, told: Collection[str]) -> Iterator[Line]:
@@ -25,22 +26,31 @@ def decision_lines(morning: Morning, told: Collection[str]) -> Iterator[Line]:
         (line, fact) for fact in moved if not (fact.work or morning.is_silenced(fact)) if (line := _line(morning, fact))
     ]
     doubted = {conflict.fact for conflict in morning.conflicts if conflict.doubtful}
-    taken = Counter(morning.facts[name].citations[0].record for name in told if name in morning.facts)
-    for line, fact in sorted(lines, key=lambda pair: -pair[0].rank):
-        first = fact.citations[0]
-        # Beside what a message changes, the rest of it is mostly the reason.
-        most = 1 if morning.is_message(first) and line.rank < ranking.CHANGED else FROM_ONE_RECORD
-        leads = line.leads and taken[first.record] < most and fact.id not in doubted and not _is_hearsay(morning, fact)
-        taken[first.record] += leads
+    on_top: dict[str, list[Fact]] = defaultdict(list)
+    for name in filter(morning.facts.__contains__, told):
+        on_top[morning.facts[name].citations[0].record].append(morning.facts[name])
+    decided = Counter(fact.citations[0].record for line, fact in lines if line.rank < ranking.CHANGED)
+    for line, fact in sorted(lines, key=lambda pair: _order(*pair)):
+        record = fact.citations[0].record
+        unsure = fact.id in doubted or is_hearsay(morning, fact)
+        leads = line.leads and not (unsure or _is_crowded(morning, line, fact, on_top[record], decided[record]))
+        on_top[record] += [fact] if leads else []
         yield replace(line, leads=leads)
 
 
-def _is_hearsay(morning: Morning, fact: Fact) -> bool:
-    """Said once in passing, and hard to follow for someone who was not there: about no subject, or a question."""
-    first = fact.citations[0]
-    in_passing = fact.mentions == 1 and morning.is_message(first)
-    unclear = morning.name_of(fact.subject) == GENERAL or (len(fact.citations) == 1 and first.quote.endswith("?"))
-    return in_passing and unclear and fact.id not in morning.moves.corrected
+def _order(line: Line, fact: Fact) -> tuple[bool, bool, float]:
+    """Changes before first answers, and details after what they may echo."""
+    return line.rank < ranking.CHANGED, is_detail(fact.answers[0]), -line.rank
+
+
+def _is_crowded(morning: Morning, line: Line, fact: Fact, on_top: list[Fact], decided: int) -> bool:
+    """`on_top` are the facts from its record that lead already, and `decided` counts that record's first answers."""
+    if fact.id in morning.moves.corrected:
+        return False
+    if morning.is_message(fact.citations[0]) and line.rank < ranking.CHANGED:
+        # Beside what a message changes, the rest of it is mostly the reason.
+        return bool(on_top) or (decided >= A_LIST and fact.mentions == 1 and fact.answers[0].value.type != "date")
+    return len(on_top) >= FROM_ONE_RECORD or any(echoes(morning, fact, other) for other in on_top)
 
 
 def _line(morning: Morning, fact: Fact) -> Line | None:
@@ -52,26 +62,31 @@ def _line(morning: Morning, fact: Fact) -> Line | None:
         return None
     weight = ranking.weight(morning, fact, answer.valid_from)
     old = before.answers[0] if before and before.status == "current" else _earlier(morning, fact)
+    if old and not before and was_a_slip(morning, old) and fact.id not in morning.moves.corrected:
+        return _first_answer(morning, fact, ranking.NOTED + weight, leads=False)
     if old and not _alike(old.value, answer.value):
         regrouped = answer.valid_from < old.valid_from and not _lost_evidence(morning, fact, old)
         return None if regrouped else _changed(morning, fact, old, weight)
     if before and old:
         return None
-    text = spans(statement(morning, fact), origin(morning, answer.citations[0]))
     if answer.stance != "states" or fact.id in morning.moves.corrected:
-        # One person's word on a detail, which nobody took up and which replaces nothing that we knew.
-        aside = len(fact.citations) == 1 and morning.is_message(answer.citations[0]) and answer.value.type in _DETAILS
-        return replace(line_about(morning, fact, "changed", text, ranking.DECIDED + weight), leads=not aside)
+        return _first_answer(morning, fact, ranking.DECIDED + weight, leads=not is_minor_decision(morning, fact))
     day = day_in(answer.value)
     if day and day > morning.today and morning.is_message(answer.citations[0]):
-        return replace(line_about(morning, fact, "changed", text, ranking.NOTED + weight), leads=False)
+        return _first_answer(morning, fact, ranking.NOTED + weight, leads=False)
     return None
+
+
+def _first_answer(morning: Morning, fact: Fact, rank: float, *, leads: bool) -> Line:
+    text = spans(statement(morning, fact), origin(morning, fact.citations[0]))
+    return replace(line_about(morning, fact, "changed", text, rank), leads=leads)
 
 
 def _earlier(morning: Morning, fact: Fact) -> Answer | None:
     """For a fact that we learned together with its history: the answer that the team knew before the news."""
     known = [answer for answer in fact.replaced if morning.day_of(answer.valid_from) < morning.news_from]
-    return known[-1] if known else next(iter(fact.replaced), None)
+    held = [answer for answer in fact.replaced if not was_a_slip(morning, answer)]
+    return known[-1] if known else next(iter(held or fact.replaced), None)
 
 
 def _lost_evidence(morning: Morning, fact: Fact, answer: Answer) -> bool:
@@ -90,7 +105,7 @@ def _changed(morning: Morning, fact: Fact, old: Answer, weight: float) -> Line:
     else:
         said = spans("Now ", value, f", was {was}", origin(morning, answer.citations[0]))
     line = line_about(morning, fact, "changed", spans(topic(morning, fact), " ", said), ranking.CHANGED + weight)
-    return replace(line, citations=(*answer.citations, old.citations[0]))
+    return replace(line, citations=(*answer.citations, old.citations[0]), leads=not is_minor_change(morning, fact, old))
 
 
 def _withdrawn(morning: Morning, fact: Fact) -> Line:

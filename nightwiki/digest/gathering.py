@@ -86,6 +86,7 @@ def gather(connection: sa.Connection, settings: Settings, scheduled: date | None
         Week(list(filter(may_show, dates)), _read(connection, sources, week_began)) if weekly else None,
         muted,
         list_entries(connection, [TEAM], schema.entries.c.status == "current", schema.entries.c.recall == "time"),
+        _read_locally(connection, settings),
     )
 
 
@@ -126,8 +127,15 @@ def _quoted(item: Fact | Conflict) -> set[str]:
 
 
 def _cited(connection: sa.Connection, keys: set[str]) -> dict[str, Cited]:
-    query = sa.select(_records.c.key, _records.c.kind, _records.c.container, _records.c.at)
+    parent = _records.alias()
+    is_comment = sa.exists().where(parent.c.key == _records.c.parent, parent.c.kind != "message")
+    query = sa.select(_records.c.key, _records.c.kind, _records.c.container, _records.c.at, is_comment)
     return {key: Cited(*rest) for key, *rest in select_in(connection, query, _records.c.key, keys)}
+
+
+def _read_locally(connection: sa.Connection, settings: Settings) -> bool:
+    local = sa.exists().where(schema.readings.c.reader.startswith("local "))
+    return settings.model is None and bool(connection.scalar(sa.select(local)))
 
 
 def _tickets(connection: sa.Connection, settings: Settings, since: datetime) -> list[Ticket]:

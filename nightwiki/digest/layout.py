@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
-from nightwiki.digest.lines import HEADINGS, Agenda, Digest, Line, Span, Text
+from nightwiki.digest.lines import HEADINGS, Agenda, Digest, Line, Problem, Span, Text
 from nightwiki.digest.wording import spans
 
 
@@ -23,7 +23,13 @@ def top_rows(digest: Digest) -> Iterator[Row]:
         yield Row("remark", spans(f"{digest.summary}."))
     if digest.problems:
         yield Row("heading", spans("Not read"))
-        yield from (Row("item", spans(problem.text)) for problem in digest.problems)
+        yield from map(_problem_row, digest.problems)
+
+
+def _problem_row(problem: Problem) -> Row:
+    if problem.id is None:
+        return Row("item", spans(problem.text))
+    return Row("item", spans(problem.text, " · ", Span(problem.id, strong=True)), (problem.id,))
 
 
 def line_rows(lines: Iterable[Line]) -> Iterator[Row]:

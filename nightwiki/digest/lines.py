@@ -59,6 +59,8 @@ class Line:
     """For a conflict's own message: its question, then each side with its number."""
     tickets: tuple[str, ...] = ()
     """The keys of those that it names."""
+    returns: bool = False
+    """Whether it repeats an open conflict. That never leads, but the headline counts it."""
 
     @property
     def ids(self) -> tuple[str, ...]:
@@ -72,6 +74,8 @@ class Problem:
     key: str
     text: str
     times: int = 1
+    id: str | None = None
+    """By which it can be muted."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,8 +121,12 @@ class Digest:
         return _by_section([line for line in self.lines if id(line) not in shown])
 
     @property
+    def returning(self) -> int:
+        return sum(line.returns for line in self.lines)
+
+    @property
     def has_news(self) -> bool:
-        return bool(self.top or self.summary or self.problems)
+        return bool(self.top or self.summary or self.problems or self.returning)
 
     @property
     def quiet(self) -> bool:
@@ -143,7 +151,9 @@ class Digest:
             if self.summary
             else "nothing new"
         )
-        return f"{self.day:%a} {self.day.day} {self.day:%b}: {', '.join(filter(None, parts)) or otherwise}"
+        news = ", ".join(filter(None, parts)) or otherwise
+        older = f"; {counted(self.returning, 'older conflict')} to revisit" if self.returning else ""
+        return f"{self.day:%a} {self.day.day} {self.day:%b}: {news}{older}"
 
     @property
     def all_raises(self) -> dict[str, int]:

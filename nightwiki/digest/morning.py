@@ -28,6 +28,8 @@ class Cited:
     kind: str
     container: str
     edited: datetime
+    is_comment: bool
+    """Whether it stands under a page or ticket."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +79,8 @@ class Morning:
     muted: Muted = field(default_factory=dict)
     reminders: Sequence[Entry] = ()
     """Those of the shared scope that are not done."""
+    read_locally: bool = False
+    """Whether the facts are the local reader's."""
 
     @property
     def again(self) -> bool:

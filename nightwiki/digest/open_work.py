@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from nightwiki.digest import ranking
 from nightwiki.digest.lines import Line
+from nightwiki.digest.minor import is_only_asked
 from nightwiki.digest.morning import Morning
 from nightwiki.digest.wording import LONGEST_NAME, clip, line_about, origin, spans, spoken_day, statement
 from nightwiki.model.claim import CLOSED, OPEN
@@ -40,7 +41,7 @@ def _stuck(morning: Morning, fact: Fact, *, anew: bool) -> Line | None:
     assert fact.work
     kind, due, first = fact.work.kind, fact.work.due, fact.citations[0]
     owner = clip(fact.work.owner or "", LONGEST_NAME) if fact.work.owner != first.author else ""
-    began, raises = morning.day_of(fact.valid_from), {fact.id: 1}
+    began, raises, chased = morning.day_of(fact.valid_from), {fact.id: 1}, _is_chased(morning, fact)
     if kind == "blocker":
         times = 0 if anew else morning.times(fact.id)
         if times and not morning.may_repeat(fact.id):
@@ -50,8 +51,7 @@ def _stuck(morning: Morning, fact: Fact, *, anew: bool) -> Line | None:
         remark = f". Still blocked after {(morning.today - began).days} days" if times else ""
         remark += f". Owner: {owner}" if owner else ""
     elif kind == "commitment":
-        # Once for each due day: it may have been done where we cannot see.
-        key = fingerprint("overdue", fact.id, due)
+        key = fingerprint("chased" if chased else "overdue", fact.id, due)
         if due is None or due >= morning.today or key in morning.raised:
             return None
         raises[key], rank = 1, ranking.OVERDUE
@@ -59,16 +59,33 @@ def _stuck(morning: Morning, fact: Fact, *, anew: bool) -> Line | None:
             f". Due {spoken_day(due, morning.today)}{f' from {owner}' if owner else ''}, with no word that it is done"
         )
     else:
-        if fact.id in morning.raised or began > morning.working_day(-UNANSWERED_WORKING_DAYS):
+        key = fingerprint("chased", fact.id) if chased else fact.id
+        if key in morning.raised or began > morning.working_day(-UNANSWERED_WORKING_DAYS):
             return None
-        rank, remark = ranking.REQUEST, f". No answer{f' from {owner}' if owner else ''} yet"
+        raises[key], rank = 1, ranking.REQUEST
+        remark = f". No answer{f' from {owner}' if owner else ''} yet"
+    if chased:
+        remark += f". It came up again {_on(morning, fact)}"
     text = spans(statement(morning, fact), origin(morning, first), remark)
     line = line_about(morning, fact, "blocked", text, rank + ranking.weight(morning, fact, fact.reinforced))
-    return replace(line, raises=raises)
+    # Work is often done, and questions answered, where we cannot see: silence alone is too weak to lead.
+    return replace(line, raises=raises, leads=chased or (kind == "blocker" and not is_only_asked(fact)))
+
+
+def _is_chased(morning: Morning, fact: Fact) -> bool:
+    """Whether someone has spoken of a commitment or request as still open, when it should have been done."""
+    assert fact.work
+    since = fact.work.due or morning.day_of(fact.valid_from)
+    return fact.work.kind != "blocker" and fact.mentions > 1 and morning.day_of(fact.reinforced) > since
+
+
+def _on(morning: Morning, fact: Fact) -> str:
+    day = spoken_day(morning.day_of(fact.reinforced), morning.today)
+    return day if day.isalpha() else f"on {day}"
 
 
 def _ended(morning: Morning, fact: Fact) -> Line:
     assert fact.work
     word = {"blocker": "No longer blocked", "commitment": "Done", "request": "Answered"}[fact.work.kind]
     text = spans(statement(morning, fact), f". {word}", origin(morning, fact.citations[0]))
-    return line_about(morning, fact, "resolved", text, ranking.RESOLVED)
+    return replace(line_about(morning, fact, "resolved", text, ranking.RESOLVED), leads=fact.work.kind == "blocker")

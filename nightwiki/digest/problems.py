@@ -9,32 +9,36 @@ from nightwiki.ledger.sources import SourceState
 from nightwiki.model.counting import counted
 from nightwiki.model.fingerprint import fingerprint
 
+_Said = tuple[str, str | None]
+"""A text, and its id if it may be muted."""
+
 
 def problems(morning: Morning) -> Iterator[Problem]:
     """An outage is said every day. A few bad items come back at growing intervals, or when their number changes."""
-    for text in _outages(morning):
+    for text, name in _outages(morning):
         key = fingerprint("outage", text)
-        if key not in morning.raised or morning.raised[key].day < morning.today:
-            yield Problem(key, text)
-    for text in _bad_items(morning):
-        if morning.may_repeat(key := fingerprint("items", text)):
-            yield Problem(key, text, morning.times(key) + 1)
+        is_due = key not in morning.raised or morning.raised[key].day < morning.today
+        if is_due and not (name and morning.is_muted(name)):
+            yield Problem(key, text, id=name)
+    for text, name in _bad_items(morning):
+        if morning.may_repeat(key := fingerprint("items", text)) and not (name and morning.is_muted(name)):
+            yield Problem(key, text, morning.times(key) + 1, name)
 
 
-def _outages(morning: Morning) -> Iterator[str]:
+def _outages(morning: Morning) -> Iterator[_Said]:
     health = morning.health
     last = health.last_night
     missing = last is None or (health.expected is not None and last < health.expected)
     if last is None:
-        yield "No night has completed yet, so nothing has been read"
+        yield "No night has completed yet, so nothing has been read", None
     elif missing:
-        yield f"Last night's run did not complete. This is as of {calendar_day(last, morning.today)}"
+        yield f"Last night's run did not complete. This is as of {calendar_day(last, morning.today)}", None
     for source in health.sources:
         untried = health.expected and (not source.attempted or morning.day_of(source.attempted) < health.expected)
         if source.error or (untried and not missing):
-            yield _unread(morning, source)
+            yield _unread(morning, source), source.outage_id
     if health.waiting and not missing:
-        yield f"Reading is not finished: {counted(health.waiting, 'item')} still waiting, so news may come late"
+        yield f"Reading is not finished: {counted(health.waiting, 'item')} still waiting, so news may come late", None
 
 
 def _unread(morning: Morning, source: SourceState) -> str:
@@ -47,14 +51,17 @@ def _unread(morning: Morning, source: SourceState) -> str:
     return f"{name} was not read last night: {reason}"
 
 
-def _bad_items(morning: Morning) -> Iterator[str]:
+def _bad_items(morning: Morning) -> Iterator[_Said]:
     for source in morning.health.sources:
         name = source_name(source.name)
         if source.failures and not source.error:
             example = clip(min(source.failures.values())).rstrip(".")
             such_as = ", such as" if len(source.failures) > 1 else ""
-            yield f"{counted(len(source.failures), 'item')} in {name} could not be read{such_as}: {example}"
+            yield (
+                f"{counted(len(source.failures), 'item')} in {name} could not be read{such_as}: {example}",
+                source.failures_id,
+            )
         if source.held_deletions:
-            yield f"{name} no longer lists {counted(source.held_deletions, 'record')}. None is deleted yet"
+            yield f"{name} no longer lists {counted(source.held_deletions, 'record')}. None is deleted yet", None
     if morning.health.set_aside:
-        yield f"The reader gave up on {counted(morning.health.set_aside, 'item')}. nightwiki status says why"
+        yield f"The reader gave up on {counted(morning.health.set_aside, 'item')}. nightwiki status says why", None

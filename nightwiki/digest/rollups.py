@@ -38,6 +38,7 @@ def ticket_lines(morning: Morning) -> Iterator[Line]:
             spans(f"{clip(name, LONGEST_NAME)}: ", joined(parts, ". ")),
             ranking.OVERDUE if states[MISSED] else ranking.TICKETS + min(len(raises), 9),
             project.name if project else None,
+            leads=bool(states[MISSED] or states[NEAR]) or _is_progress(states[FINISHED]),
             citations=tuple(named),
             raises=raises,
             tickets=tuple(citation.place for citation in named if citation.place),
@@ -52,6 +53,11 @@ def tickets_by_project(morning: Morning) -> dict[str, list[Ticket]]:
             grouped[ticket.project].append(ticket)
     projects = {name: morning.project_of(name) for name in grouped}
     return {name: grouped[name] for name, project in sorted(projects.items()) if not (project and project.archived)}
+
+
+def _is_progress(finished: list[Ticket]) -> bool:
+    """One or two tickets are routine, unless the team planned around them."""
+    return len(finished) >= NAMED or any(ticket.milestone or ticket.due for ticket in finished)
 
 
 def _state(morning: Morning, ticket: Ticket) -> str | None:

@@ -24,6 +24,17 @@ class SourceState(BaseModel):
     """Records that a sweep found missing, too many to delete unasked."""
     deletions_allowed: bool = False
 
+    @property
+    def outage_id(self) -> str | None:
+        """It holds the day of the last success, so that muting one outage does not hide the next."""
+        if not self.error:
+            return None
+        return f"{self.name}-{self.succeeded:%y%m%d}" if self.succeeded else f"{self.name}-unread"
+
+    @property
+    def failures_id(self) -> str | None:
+        return f"{self.name}-items" if self.failures else None
+
 
 def load_source(connection: sa.Connection, name: str) -> SourceState:
     body = connection.scalar(sa.select(sources.c.body).where(sources.c.name == name))

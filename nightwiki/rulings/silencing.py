@@ -1,4 +1,4 @@
-"""Keeping a fact, a conflict or a ticket out of the digest. It stays in the wiki."""
+"""Keeping a fact, a conflict, a ticket or a failed source out of the digest. It stays in the wiki."""
 
 from dataclasses import replace
 from datetime import date
@@ -9,6 +9,7 @@ from nightwiki.errors import UsageError
 from nightwiki.home import Home
 from nightwiki.ledger.corrections import in_force
 from nightwiki.ledger.registry import follow
+from nightwiki.ledger.sources import load_source
 from nightwiki.ledger.versions import find_keys, load_latest
 from nightwiki.model.correction import Correction
 from nightwiki.reading.excerpt import place_of
@@ -17,7 +18,7 @@ from nightwiki.rulings.finding import known_id
 
 
 def mute(home: Home, name: str, by: By) -> Ruling:
-    """`name` is a fact's or conflict's id, or a ticket's key."""
+    """`name` is a fact's or conflict's id, a ticket's key, or the id of a line about a failed source."""
 
     def decide(bench: Bench) -> Correction:
         known = _known(bench.connection, name)
@@ -49,4 +50,7 @@ def _known(connection: sa.Connection, name: str) -> str:
         for record in load_latest(connection, find_keys(connection, name.strip())).values():
             if record.kind == "ticket":
                 return place_of(record)
+        source = load_source(connection, name.strip().rpartition("-")[0])
+        if name.strip() in (source.outage_id, source.failures_id):
+            return name.strip()
     return known_id(connection, name)

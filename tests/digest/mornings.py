@@ -81,3 +81,8 @@ def begin(home):
 
 def texts(lines):
     return [" ".join(filter(None, (line.id, plain_text(line.text)))) for line in lines]
+
+
+def words(lines):
+    """Without the ids."""
+    return [text.split(" ", 1)[1] for text in texts(lines)]

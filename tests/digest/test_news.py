@@ -1,16 +1,11 @@
 from nightwiki.digest.due import due_digest
 from nightwiki.digest.lines import ON_TOP
 from nightwiki.ledger.erasing import erase_records
-from tests.digest.mornings import after, march, morning, night, on, said, texts, ticket, written
+from tests.digest.mornings import after, march, morning, night, on, said, texts, ticket, words, written
 from tests.scripted import conflicts_of, deletion, facts_of
 
 MOVED = said("m1", "Kiln / launch is now 17 April 2026", 3, author="Priya Raman")
 DISPUTE = said("m2", "Kiln / fee is 3%", 3, 1, author="Dana Oke")
-
-
-def words(lines):
-    """Without the ids."""
-    return [text.split(" ", 1)[1] for text in texts(lines)]
 
 
 def test_a_first_digest_is_a_summary_led_by_a_few_conflicts(home):
@@ -96,7 +91,12 @@ def test_monday_covers_the_weekend_from_the_first_value_to_the_last(team):
 def test_an_open_conflict_returns_at_growing_intervals(team):
     home = team()
     after(home, 4, DISPUTE)
-    assert [day for day in range(5, 70) if morning(home, day).top] == [7, 14, 28, 58]
+    assert [after(home, day).quiet for day in (5, 6)] == [True, True]
+    night(home, 7)
+    shown = {day: digest for day in range(7, 70) if (digest := morning(home, day)).lines}
+    assert list(shown) == [7, 14, 28, 58]
+    assert (shown[7].headline, shown[7].top) == ("Sat 7 Mar: nothing new; 1 older conflict to revisit", [])
+    assert texts(shown[7].thread)[0].endswith("Open since 4 Mar")
 
 
 def test_a_second_digest_on_one_day_repeats_nothing(team):
@@ -110,8 +110,9 @@ def test_only_a_conflict_that_was_shown_is_reported_as_resolved(team):
     after(home, 4, MOVED)
     night(home, 5, DISPUTE)
     mended = written("spec", "Kiln / launch is 17 April 2026\n\nKiln / fee is 2%", 5, author="Sam Ito")
-    digest = after(home, 6, mended, deletion(DISPUTE, on(5)))
-    assert texts(digest.lines) == ["C1 Kiln: launch. About spec now says 17 Apr (Sam Ito, yesterday)"]
+    digest = after(home, 6, mended, deletion(DISPUTE, on(5)), said("d", "Kiln / glaze is now blue", 5))
+    assert [line.section for line in digest.top] == ["changed"]
+    assert texts(digest.thread) == ["C1 Kiln: launch. About spec now says 17 Apr (Sam Ito, yesterday)"]
 
 
 def test_a_deleted_change_goes_back_and_ends_its_conflict_in_one_line(team):

@@ -4,6 +4,7 @@ from nightwiki.digest.due import due_digest
 from nightwiki.ledger.sources import SourceState, save_source
 from nightwiki.ledger.work import MOST_FAILURES, Waiting, enqueue, note_failure
 from tests.digest.mornings import after, morning, night, on, said
+from tests.interfaces.calling import call
 from tests.scripted import START
 
 FIGMA = '[digest]\nagenda = false\n[figma]\nfiles = ["k"]'
@@ -25,6 +26,17 @@ def test_a_failed_source_is_named_every_day_but_once_a_day(team):
     assert problems(after(home, 4)) == ["Figma was not read last night: its token has expired"]
     assert morning(home).quiet
     assert problems(after(home, 5)) == ["Figma has not been read since 3 Mar: its token has expired"]
+
+
+def test_an_outage_can_be_muted_but_the_next_one_is_said(team):
+    home = team(FIGMA)
+    pulled(home, 4, 3, error="its token has expired")
+    (problem,) = after(home, 4).problems
+    assert call(home.path, "correct", "figma-260101", "--mute").status == 2
+    assert call(home.path, "correct", problem.id, "--mute").status == 0
+    assert after(home, 5).quiet
+    pulled(home, 7, 6, error="its token has expired")
+    assert problems(after(home, 7)) == ["Figma was not read last night: its token has expired"]
 
 
 def test_what_an_outage_held_back_is_news_when_it_arrives(team):

@@ -1,4 +1,6 @@
-from tests.digest.mornings import after, morning, said, texts, ticket, written
+import pytest
+
+from tests.digest.mornings import after, morning, said, texts, ticket, words, written
 
 
 def days_shown(home, days):
@@ -19,20 +21,47 @@ def test_a_blocker_that_came_and_went_is_not_news(team):
     assert after(team(), 4, said("a", "Kiln / tax is blocked", 3), said("b", "Kiln / tax is unblocked", 3, 2)).quiet
 
 
-def test_a_commitment_is_news_once_when_it_is_overdue(team):
+def thread_on(home, day):
+    """Of a digest that has something else to lead it."""
+    return words(after(home, day, said(f"d{day}", f"Loom / part {day} is now 5%", day - 1)).thread)
+
+
+def test_an_overdue_commitment_waits_for_a_thread_and_is_said_once(team):
     home = team()
     assert after(home, 4, said("c", "Kiln / quote by 6 is blocked", 3)).quiet
-    assert days_shown(home, range(5, 30)) == {
-        7: "Kiln: quote by 6 (Ada Byrne, #kiln, 3 Mar). Due yesterday from Bo Chen, with no word that it is done"
-    }
+    assert (thread_on(home, 6), after(home, 7).quiet) == ([], True)
+    assert [thread_on(home, day) for day in (8, 9)] == [
+        ["Kiln: quote by 6 (Ada Byrne, #kiln, 3 Mar). Due 6 Mar from Bo Chen, with no word that it is done"],
+        [],
+    ]
 
 
-def test_a_request_is_news_after_two_working_days(team):
+def test_a_request_is_in_the_thread_after_two_working_days(team):
     home = team()
     assert after(home, 7, said("r", "Kiln / ask for keys is blocked", 6)).quiet
-    assert days_shown(home, range(9, 30)) == {
-        10: "Kiln: ask for keys (Ada Byrne, #kiln, 6 Mar). No answer from Bo Chen yet"
-    }
+    assert [thread_on(home, day) for day in (9, 10, 11)] == [
+        [],
+        ["Kiln: ask for keys (Ada Byrne, #kiln, 6 Mar). No answer from Bo Chen yet"],
+        [],
+    ]
+
+
+@pytest.mark.parametrize("work", ["quote by 4", "ask for keys"])
+def test_late_work_leads_once_when_someone_chases_it(team, work):
+    home = team()
+    after(home, 4, said("a", f"Kiln / {work} is blocked", 3))
+    assert len(thread_on(home, 6)) == 1
+    (line,) = words(after(home, 7, said("b", f"Kiln / {work} is blocked", 6)).top)
+    assert line.endswith("It came up again yesterday")
+    assert not morning(home, 8).lines
+
+
+def test_a_ticket_or_two_that_nobody_planned_around_do_not_lead(team):
+    home = team()
+    after(home, 4, *(ticket(f"KLN-{n}", 3) for n in range(4)))
+    assert after(home, 5, ticket("KLN-0", 4, "Done")).quiet
+    (line,) = after(home, 6, ticket("KLN-1", 5, "Done"), ticket("KLN-2", 5, "Done")).top
+    assert texts([line])[0].startswith("KLN: 3 finished")
 
 
 def test_tickets_are_rolled_up_by_project_and_each_is_said_once(team):
@@ -41,7 +70,7 @@ def test_tickets_are_rolled_up_by_project_and_each_is_said_once(team):
     news = [ticket("KLN-1", 5, "Done", Assignee="Bo Chen"), ticket("KLN-2", 5, "Won't do"), ticket("KLN-4", 5, due=5)]
     news += [ticket("KLN-5", 5, due=10), ticket("KLN-6", 5, due=20), ticket("KLN-7", 5, due=-60)]
     news += [ticket("OLD-1", 5, "Done", Labels="tidied"), ticket("WEB-8", 5, "Done", container="WEB")]
-    assert texts(after(home, 6, *news).top) == [
+    assert texts(after(home, 6, *news).lines) == [
         "Kiln: 1 overdue: KLN-4 Task 4 (yesterday). 1 due soon: KLN-5 Task 5 (10 Mar). "
         "1 finished: KLN-1 Task 1 (Bo Chen, yesterday)",
         "WEB: 1 finished: WEB-8 Task 8 (yesterday)",

@@ -94,7 +94,8 @@ def test_the_launch_moves_and_the_spec_is_stale_until_it_is_fixed(week):
     assert (launch["value"], launch["status"], sources(launch)) == ("2026-10-27", "current", {"slack", "notion"})
     assert week.moves(launch["id"]) >= {(MON, "added"), (TUE, "changed"), (TUE, "opened"), (FRI, "closed")}
     assert {c.conflict.kind for c in week.changes if c.conflict and c.fact.id == launch["id"]} == {"stale"}
-    assert "27 Oct" in week.last_digest()["Resolved"]
+    assert "Resolved" not in week.last_digest()
+    assert "27 Oct" in week.out.partition("\nAlso\n")[2].partition("Resolved")[2]
 
 
 def test_a_short_reply_accepts_a_proposal(week):
