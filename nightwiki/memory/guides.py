@@ -12,10 +12,9 @@ from nightwiki.config.memory import ProfileSettings
 from nightwiki.home import Home
 from nightwiki.memory.folders import folder_of, is_generated, read_file
 from nightwiki.model.cleaning import clean_text
+from nightwiki.model.remit import REMIT_FILE
 from nightwiki.model.scope import Scope, ScopeKind
 
-KEEPING = "policies/memory.md"
-"""It addresses the nightly run, and no agent."""
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
 _HEADING = re.compile(r"^# +(.+)", re.MULTILINE)
 
@@ -34,7 +33,7 @@ class Guide:
 
 
 def policies(home: Home, profile: ProfileSettings) -> list[Guide]:
-    paths = [path for path in _paths(home.wiki, "policies/**/*.md") if path != KEEPING]
+    paths = [path for path in _paths(home.wiki, "policies/**/*.md") if path != REMIT_FILE]  # it addresses the night
     names = {path: path.removeprefix("policies/").removesuffix(".md") for path in paths}
     wanted = [path for path in paths if profile.policies is None or names[path] in profile.policies]
     return [

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from nightwiki.home import Home
 from nightwiki.ledger import schema
 from nightwiki.ledger.entries import add_entries, load_entries
+from nightwiki.ledger.remit import load_remit
 from nightwiki.ledger.sessions import Episode, episode_ids, load_episodes, save_episode
 from nightwiki.ledger.statements import batches
 from nightwiki.ledger.work import MOST_FAILURES
@@ -23,6 +24,7 @@ from nightwiki.model.fingerprint import fingerprint
 from nightwiki.model.scope import Scope
 from nightwiki.model.session import Lesson, Summary
 from nightwiki.reading.reader import Unanswered
+from nightwiki.reading.remit_lines import ignored_as
 from nightwiki.updating.progress import Outcome, report_progress
 
 AT_ONCE = 64
@@ -38,13 +40,17 @@ def read_sessions(home: Home, scope: Scope, names: Sequence[str], reader: Sessio
         report_progress("Reading sessions", number * AT_ONCE, len(names))
         with home.ledger.read() as connection:
             episodes = list(load_episodes(connection, [scope], batch).values())
+            remit = load_remit(connection)
         for episode, reply in zip(episodes, reader.summarise([each.session for each in episodes]), strict=True):
             if isinstance(reply, Unanswered):
                 outcome.left[reply] += 1
                 if reply.own_fault:
                     _store(home, episode, replace(episode, failures=episode.failures + 1), [])
                 continue
-            summary = replace(reply, lessons=tuple(each for each in reply.lessons if _is_quoted(episode, each)))
+            quoted = (each for each in reply.lessons if _is_quoted(episode, each))
+            summary = replace(
+                reply, lessons=tuple(each for each in quoted if not ignored_as(remit, f"{each.text}\n{each.task}"))
+            )
             rules = [_rule(episode, lesson) for lesson in summary.lessons if lesson.turn >= episode.turns_read]
             read = replace(episode, summary=summary, unread=False, turns_read=len(episode.session.turns))
             _store(home, episode, read, [_episode_entry(episode, summary), *rules])

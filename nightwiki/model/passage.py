@@ -56,3 +56,5 @@ class Passage:
     people: tuple[Person, ...] = ()
     """The known people who wrote it or whose names occur in it."""
     date_order: Literal["dmy", "mdy"] | None = None
+    wanted: tuple[str, ...] = ()
+    """What the team wants kept, of that which it speaks of. A new line has just these passages read again."""

@@ -11,10 +11,12 @@ from nightwiki.model.cleaning import clean_text
 from nightwiki.model.fingerprint import fingerprint
 from nightwiki.model.passage import Passage
 from nightwiki.model.people import name_key
+from nightwiki.model.remit import REMIT_FILE, Remit
 from nightwiki.model.value import Value
 from nightwiki.reading.excerpt import Excerpt
 from nightwiki.reading.joining import join_across_edits
 from nightwiki.reading.quoting import BARE, locate, widen
+from nightwiki.reading.remit_lines import ignored_as
 from nightwiki.values import Clock, derivable
 
 CONTEXT = 700
@@ -55,6 +57,21 @@ def check_readings(readings: Iterable[tuple[Excerpt, Reading]], members: Contain
                 checked.refused[parts[index].record].append(Refused(quote, rejection.test, _line(rejection.reason)))
     checked.claims = _named(join_across_edits(checked.claims))
     return checked
+
+
+def without_ignored(checked: Checked, remit: Remit) -> Checked:
+    kept = []
+    for claim in checked.claims:
+        says, citation = claim.says, claim.citation
+        if line := ignored_as(
+            remit, "\n".join((says.subject, says.question, says.statement, citation.quote, citation.place))
+        ):
+            checked.refused[citation.record].append(
+                Refused(citation.quote, "not useful", f"{REMIT_FILE} ignores {line}")
+            )
+        else:
+            kept.append(claim)
+    return replace(checked, claims=kept)
 
 
 def _check(excerpt: Excerpt, draft: Draft) -> Claim | str | None:

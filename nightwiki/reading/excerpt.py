@@ -10,6 +10,7 @@ from nightwiki.model.passage import Part, Passage
 from nightwiki.model.people import Roster
 from nightwiki.model.record import Record
 from nightwiki.model.references import references_in
+from nightwiki.reading.remit_lines import matching_lines
 from nightwiki.values import Clock
 
 
@@ -41,6 +42,8 @@ class Surroundings:
     roster: Roster
     titles: Mapping[str, str] = field(default_factory=dict)
     """The title of each page or ticket, by the aliases that the text mentions."""
+    keep: Sequence[str] = ()
+    """The lines of the team's remit."""
 
     def clock(self, at: datetime) -> Clock:
         return Clock(at.astimezone(self.settings.zone), self.settings.date_order)
@@ -76,6 +79,7 @@ class Surroundings:
             project=project.name if project else None,
             people=tuple(sorted(named, key=lambda person: person.name)),
             date_order=self.settings.date_order,
+            wanted=matching_lines(self.keep, "\n".join(part.text for part in parts)),
         )
 
 

@@ -10,12 +10,13 @@ from nightwiki.ledger import schema
 from nightwiki.ledger.bodies import from_body, to_body
 from nightwiki.ledger.claims import claims_of_records, replace_claims
 from nightwiki.ledger.database import Ledger
+from nightwiki.ledger.remit import load_remit
 from nightwiki.ledger.statements import batches, delete_in, insert, insert_missing, select_in
 from nightwiki.ledger.work import MOST_FAILURES, Waiting, acknowledge, note_failure, waiting
 from nightwiki.model.claim import Claim, Reading, Refused
 from nightwiki.model.fingerprint import fingerprint
 from nightwiki.model.people import Roster
-from nightwiki.reading.checking import check_readings
+from nightwiki.reading.checking import check_readings, without_ignored
 from nightwiki.reading.embedding import Embedder
 from nightwiki.reading.excerpt import Excerpt, Surroundings
 from nightwiki.reading.reader import Reader, Unanswered
@@ -81,7 +82,8 @@ def cut_units(
     """With the readings that are cached."""
     loaded = load_units(connection, [Unit.parse(item.key) for item in batch], settings.zone)
     references = [each.references for each in loaded]
-    surroundings = Surroundings(settings, roster, load_titles(connection, set().union(*references)))
+    titles = load_titles(connection, set().union(*references))
+    surroundings = Surroundings(settings, roster, titles, load_remit(connection).keep)
     cuts = {
         item.key: Cut(item, each.members, names, [(fingerprint(to_body(e.passage)), e) for e in each.cut(surroundings)])
         for item, each, names in zip(batch, loaded, references, strict=True)
@@ -97,11 +99,12 @@ def _store(ledger: Ledger, cuts: Sequence[Cut], reader: str, embedder: Embedder,
     owners = {key: cut.work for cut in cuts for key in cut.members}
     with ledger.read() as connection:
         stored = [claim for claim, _ in claims_of_records(connection, owners)]
+        remit = load_remit(connection)
     claims: dict[str, Claim] = {}
     refused: dict[str, list[Refused]] = {}
     for cut in cuts:
         read = [(e, r) for key, e in cut.excerpts if isinstance(r := cut.readings.get(key), Reading)]
-        checked = check_readings(read, set(cut.members))
+        checked = without_ignored(check_readings(read, set(cut.members)), remit)
         fresh = _with_unread(checked.claims, stored, cut) if cut.unanswered else checked.claims
         claims |= {claim.id: claim for claim in fresh if claim.citation.record in owners}
         refused |= {key: each for key, each in checked.refused.items() if key in owners}

@@ -1,6 +1,7 @@
 """An update's two halves: claims from records, then facts from claims. With nothing waiting, no model is loaded."""
 
 from collections.abc import Callable
+from dataclasses import asdict
 from datetime import date
 
 import sqlalchemy as sa
@@ -20,6 +21,7 @@ from nightwiki.updating.expiring import expire_records
 from nightwiki.updating.filing import file_subjects
 from nightwiki.updating.lapsing import lapse_work
 from nightwiki.updating.progress import Outcome
+from nightwiki.updating.remit import notice_remit
 from nightwiki.updating.sorting import sort_records
 from nightwiki.updating.sweeping import finish_sweep
 
@@ -91,7 +93,7 @@ def notice_new_reader(connection: sa.Connection, home: Home) -> None:
     """Another reader, or a setting that changes what readers see, means that everything is cut and checked again."""
     for_the_digest = {"projects": {"__all__": {"channel", "archived"}}}
     shaping = home.settings.model_dump(include={"timezone", "date_order", "projects", "people"}, exclude=for_the_digest)
-    now = fingerprint(reader_name(home.settings), shaping)
+    now = fingerprint(reader_name(home.settings), shaping, asdict(notice_remit(connection, home)))
     before = get_mark(connection, "reader")
     if before != now:
         set_mark(connection, "reader", now)

@@ -6,6 +6,7 @@ from datetime import date
 from nightwiki.model.claim import CLOSED, OPEN, Assertion, Draft, Quote, Reading, Rejection, Work
 from nightwiki.model.passage import Part, Passage
 from nightwiki.model.people import name_key
+from nightwiki.model.remit import Remit
 from nightwiki.model.value import Value, ValueType
 from nightwiki.reading.remote.markup import inert, tag
 from nightwiki.reading.remote.replies import Extraction, FoundClaim, FoundWork, PassageReply, Quoted
@@ -13,10 +14,17 @@ from nightwiki.reading.remote.task import Task
 from nightwiki.values import Clock, derivable, make_value
 
 _DATE_ORDERS = {"dmy": "day first", "mdy": "month first", None: None}
+_REMIT = (
+    "The team's own word on what is useful. It overrides your judgement of that, and nothing else: every claim still "
+    "needs its quote, and what is personal stays out. Where both apply, keep."
+)
 
 
-def extract_task(subjects: Sequence[str]) -> Task[Passage, Reading, Extraction]:
+def extract_task(subjects: Sequence[str], remit: Remit | None = None) -> Task[Passage, Reading, Extraction]:
     preface = tag("subjects", inert("; ".join(subjects))) if subjects else ""
+    if remit and (remit.keep or remit.ignore):
+        wishes = [*(f"Keep: {line}" for line in remit.keep), *(f"Ignore: {line}" for line in remit.ignore)]
+        preface = "\n".join([preface, tag("team_policy", inert("\n".join([_REMIT, *wishes])))]).strip()
     return Task("extract", Extraction, _show, _read, characters=14_000, items=60, reply_share=1.0, preface=preface)
 
 

@@ -4,7 +4,7 @@ import json
 import re
 
 _OURS = re.compile(
-    r"<(?=\s*/?\s*(?:passage|part|about|subjects|topic|claim|context|quote|support|table_header)\b)", re.I
+    r"<(?=\s*/?\s*(?:passage|part|about|subjects|topic|claim|context|quote|support|table_header|team_policy)\b)", re.I
 )
 
 

@@ -13,6 +13,7 @@ from nightwiki.home import Home
 from nightwiki.ledger import schema
 from nightwiki.ledger.bodies import from_body, to_body
 from nightwiki.ledger.nights import Usage, add_usage, usage_of
+from nightwiki.ledger.remit import load_remit
 from nightwiki.ledger.statements import insert_missing, select_in
 from nightwiki.model.claim import Claim, Reading
 from nightwiki.model.fingerprint import fingerprint
@@ -51,7 +52,9 @@ class ModelReader:
         return cls(name, home, Asker(settings, home.secrets, budget))
 
     def extract(self, passages: Sequence[Passage]) -> Iterator[Reading | Unanswered]:
-        return self.asker.ask(extract_task(self._subjects()), passages, EXTRACT_SHARE)
+        with self.home.ledger.read() as connection:
+            remit = load_remit(connection)
+        return self.asker.ask(extract_task(self._subjects(), remit), passages, EXTRACT_SHARE)
 
     def group(self, neighbourhoods: Sequence[Neighbourhood]) -> Iterator[Mapping[str, float] | Unanswered]:
         asked = [
