@@ -8,7 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from nightwiki.ledger.claims import load_claims
-from nightwiki.ledger.fulltext import matching
+from nightwiki.ledger.fulltext import Query, matching
 from nightwiki.ledger.schema import records, search_entries
 from nightwiki.ledger.statements import select_in
 from nightwiki.model.record import SHARED
@@ -19,7 +19,6 @@ from nightwiki.reading.units import Unit
 NEAR_PASSAGES = 8
 LEADS, REPLIES = 6, 3
 """After each of the best few messages, so many more are candidates."""
-Query = sa.Select[*tuple[Any, ...]]
 _ENTRIES = sa.select(*(search_entries.c[name] for name in ("id", "holder", "record", "context", "text"))).where(
     search_entries.c.scope == SHARED
 )
@@ -54,17 +53,19 @@ def gather(
 ) -> tuple[list[Candidate], list[Candidate]]:
     """Facts, and passages."""
     of_facts, of_passages = narrowing.of_facts(search_entries.c.holder), narrowing.of_passages()
-    worded = matching(connection, terms, facts=True, limit=most, only=of_facts) if narrowing.wants_facts else ()
-    said = matching(connection, terms, facts=False, limit=most, only=of_passages) if narrowing.wants_passages else ()
-    best = max((row.score for row in (*worded, *said)), default=0) or 1
-    facts = {row.holder: _candidate(row, row.score / best) for row in worded}
-    passages = {row.id: _candidate(row, row.score / best) for row in said}
+    kinds = None if narrowing.wants_facts and narrowing.wants_passages else narrowing.wants_facts
+    is_fact = search_entries.c.record.is_(None)
+    only = [*(~is_fact | each for each in of_facts), *(is_fact | each for each in of_passages)]
+    worded = matching(connection, terms, facts=kinds, limit=most, only=only)
+    found = [_candidate(row, row.score / (worded[0].score or 1)) for row in worded]
+    facts = {each.holder: each for each in found if not each.record}
+    passages = {each.id: each for each in found if each.record}
     near = meanings.nearest(most, narrowing.of_claims())
     if narrowing.wants_facts:
-        cosines = meanings.of_facts({*facts, *(fact for _, fact, _ in near if fact)})
-        for row in select_in(
-            connection, _ENTRIES.where(*of_facts), search_entries.c.holder, cosines.keys() - facts.keys()
-        ):
+        cosines = {fact: cosine for _, fact, cosine in reversed(near) if fact}
+        cosines |= meanings.of_facts([name for name in list(facts)[: most // 2] if name not in cosines])
+        unseen = sorted(cosines.keys() - facts.keys())
+        for row in select_in(connection, _ENTRIES, search_entries.c.holder, unseen):
             facts[row.holder] = _candidate(row)
         for name, fact in facts.items():
             fact.cosines[fact.text] = cosines.get(name, 0)

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 import sqlalchemy as sa
 
 from nightwiki.ledger.bodies import from_body
-from nightwiki.ledger.facts import load_facts, open_conflicts
-from nightwiki.ledger.schema import claims
+from nightwiki.ledger.facts import load_facts
+from nightwiki.ledger.schema import claims, conflicts
 from nightwiki.ledger.statements import select_in
 from nightwiki.model.claim import CLOSED, Citation, Claim
 from nightwiki.model.fact import Answer, Fact
@@ -37,7 +38,10 @@ class Standing:
             for passage in passages
         }
         self.facts = load_facts(connection, {*ids, *(each[0] for found in self._claims.values() for each in found)})
-        self._conflicts = {conflict.fact: conflict.id for conflict in open_conflicts(connection, self.facts)}
+        # Asked for the open ones, SQLite would go through them all.
+        query = sa.select(conflicts.c.fact, conflicts.c.id, conflicts.c.open)
+        rows = select_in(connection, query, conflicts.c.fact, self.facts)
+        self._conflicts: dict[str, str] = {fact: conflict for fact, conflict, is_open in rows if is_open}
 
     def spoken_of(self, passage: Citation) -> list[Fact]:
         return [self.facts[fact] for fact, _, _ in self._claims[passage] if fact in self.facts]
@@ -46,19 +50,19 @@ class Standing:
         kind = _trouble(fact) or ("stale" if fact.id in self._conflicts else None)
         return (self._caution(kind, fact),) if kind else ()
 
-    def of_passage(self, passage: Citation, clock: Clock, nearby: Iterable[Fact]) -> tuple[Caution, ...]:
-        """A passage in which the reader saw no claim may still repeat the old answer of a `nearby` fact."""
+    def of_passage(self, passage: Citation) -> tuple[Caution, ...]:
         kinds: dict[str, CautionKind | None] = {}
         for name, claim, placement in self._claims[passage]:
             # One that gives the old answer and the new one is the news of the change.
             if name in self.facts and kinds.get(name, "replaced") == "replaced":
                 fact = self.facts[name]
                 kinds[name] = _trouble(fact) if self._stands(claim, placement, fact) else "replaced"
-        cautions = [self._caution(kind, self.facts[name]) for name, kind in kinds.items() if kind]
-        for fact in nearby:
-            if fact.id not in kinds and (kind := _echo(passage, clock, fact)):
-                cautions.append(replace(self._caution(kind, fact), certain=False))
-        return tuple(cautions)
+        return tuple(self._caution(kind, self.facts[name]) for name, kind in kinds.items() if kind)
+
+    def of_echoes(self, passage: Citation, clock: Clock, nearby: Iterable[Fact]) -> tuple[Caution, ...]:
+        """A passage in which the reader saw no claim may still repeat the old answer of a `nearby` fact."""
+        kinds = ((fact, _echo(passage, clock, fact)) for fact in (() if self._claims[passage] else nearby))
+        return tuple(replace(self._caution(kind, fact), certain=False) for fact, kind in kinds if kind)
 
     def _caution(self, kind: CautionKind, fact: Fact) -> Caution:
         return Caution(kind, fact.id, fact.statement, self._conflicts.get(fact.id))
@@ -66,8 +70,8 @@ class Standing:
     def _stands(self, claim: Claim, placement: Placement, fact: Fact) -> bool:
         if fact.work or fact.status == "withdrawn" or _is_cited(claim, fact):
             return True
-        if any(_is_cited(claim, old) for old in fact.replaced):
-            return any(claim.says.value.key == answer.value.key for answer in fact.answers)
+        if claim.says.value.type != "yes-no" and any(claim.says.value == each.value for each in fact.answers):
+            return True
         # A fact cites only a few of its claims, and only the judge knows which others give the same answer.
         cited = self._placed({answer.citations[0].record for answer in fact.answers}, claims.c.fact == fact.id)
         return placement.answer in {placed.answer for _, other, placed in cited if _is_cited(other, fact)}
@@ -99,11 +103,11 @@ def _echo(passage: Citation, clock: Clock, fact: Fact) -> CautionKind | None:
         return _trouble(fact)
     if _supports(passage, fact.replaced):
         return "replaced"
-    values = [answer.value for answer in (*fact.answers, *fact.replaced)]
-    about = _stems(fact.question) - _stems(" ".join([fact.subject, *(value.text for value in values)]))
-    if about.isdisjoint(_stems(text)):
+    values = (answer.value.text for answer in (*fact.answers, *fact.replaced))
+    about = _stems(fact.question) - _stems(" ".join([fact.subject, *values]))
+    if len(about & _stems(text)) < max(1, len(about) / 2):
         return None
-    typed = [found.value for found in find_values(text, clock)]
+    typed = _values(text, clock)
     if any(_gives(text, typed, answer.value) for answer in fact.answers):
         return _trouble(fact)
     return "replaced" if any(_gives(text, typed, answer.value) for answer in fact.replaced) else None
@@ -120,5 +124,11 @@ def _gives(text: str, typed: Iterable[Value], value: Value) -> bool:
     return any(each.key == value.key if value.type == "date" else same_value(each, value) for each in typed)
 
 
-def _stems(text: str) -> set[str]:
-    return set(map(stem, content_words(text)))
+@lru_cache(maxsize=256)
+def _values(text: str, clock: Clock) -> tuple[Value, ...]:
+    return tuple(found.value for found in find_values(text, clock))
+
+
+@lru_cache(maxsize=256)
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(map(stem, content_words(text)))

@@ -42,12 +42,14 @@ class Narrowing:
 
     def of_facts(self, fact_id: sa.ColumnElement[str]) -> list[Condition]:
         """These let through a little more than `admits`, which has the citations."""
-        own: list[Condition] = [facts.c.subject.in_(sorted(self._project.named))] if self._project else []
+        own: list[Condition] = []
         if self._type == "work":
             own.append(facts.c.work)
         if self._type == "decision":
             own.append(sa.or_(*(facts.c.body.contains(f'"stance":"{stance}"') for stance in ("decides", "changes"))))
         conditions: list[Condition] = [sa.exists().where(facts.c.id == fact_id, *own)] if own else []
+        if project := self._project:
+            conditions.append(fact_id.in_(sa.select(facts.c.id).where(facts.c.subject.in_(sorted(project.named)))))
         if cited := self._of_record(earliest=records.c.created):
             said = claims.alias()
             # A correction has no record.

@@ -1,10 +1,12 @@
 """Search: facts first, then passages. Only the search itself is embedded, so a running process answers at once."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from heapq import nlargest
 
 import sqlalchemy as sa
 
+from nightwiki.config.settings import Settings
 from nightwiki.home import Home
 from nightwiki.ledger.fulltext import search_terms
 from nightwiki.ledger.versions import load_latest
@@ -24,7 +26,7 @@ from nightwiki.values import Clock
 __all__ = ["Result", "result_json", "search"]
 
 CANDIDATES = 40
-SPARE = 8
+SPARE = 5
 """Facts and passages looked at beyond the limit, since some turn out to be repeats or no longer current."""
 FLOOR = 0.15
 """The least score of a result that shares no word with the search."""
@@ -32,6 +34,8 @@ RELATED, STRONG = 0.5, 0.7
 """The share of the best score that a fact needs to be a result, and to be one ahead of passages."""
 LENT = 0.9
 """The share of a passage's score that goes to the fact it speaks of."""
+ECHOED = 3
+"""How many of the best facts have their old answers looked for in passages."""
 PAST = 0.7
 NEW_WORDS = 0.25
 """How much more of the search a passage must hold than a fact's quote in it, to be shown beside the fact."""
@@ -48,7 +52,8 @@ def search(home: Home, text: str, limit: int = 10, filters: Filters = NO_FILTERS
         found = [each for each in score_passages(asking, said) if each.score >= FLOOR or asking.covered(each.snippet)]
         cited = _cite(connection, found[: limit + SPARE])
         relevance = {entry.holder: relevance_of_fact(asking, entry) for entry in stated}
-        standing = Standing(connection, nlargest(limit + SPARE, sorted(relevance), key=relevance.__getitem__), cited)
+        room = max(limit // 2, limit - len(cited)) + SPARE
+        standing = Standing(connection, nlargest(room, sorted(relevance), key=relevance.__getitem__), cited)
         scored = _score_facts(asking, standing, relevance, cited)
         best = max([*(score for score, fact in scored if narrowing.admits(fact)), *cited.values()], default=0)
         related = [(score, fact) for score, fact in scored if score >= max(FLOOR, RELATED * best)]
@@ -57,12 +62,18 @@ def search(home: Home, text: str, limit: int = 10, filters: Filters = NO_FILTERS
             for score, fact in related
             if narrowing.admits(fact) and (score >= STRONG * best or not cited)
         ]
-        passages = {}
-        for citation, score in cited.items():
-            clock = Clock(citation.at.astimezone(home.settings.zone), home.settings.date_order)
-            cautions = standing.of_passage(citation, clock, [fact for _, fact in related])
-            passages[Result("passage", citation.quote, (citation,), None, cautions)] = score
-    return _choose(asking, facts, passages, limit)
+        passages = {Result("passage", c.quote, (c,), None, standing.of_passage(c)): score for c, score in cited.items()}
+    nearby = [fact for _, fact in related[:ECHOED]]
+    chosen = [_with_echoes(each, standing, nearby, home.settings) for each in _choose(asking, facts, passages, limit)]
+    return sorted(chosen, key=lambda result: (result.kind == "passage", result.past))
+
+
+def _with_echoes(result: Result, standing: Standing, nearby: Sequence[Fact], settings: Settings) -> Result:
+    if result.fact or result.cautions:
+        return result
+    passage = result.citations[0]
+    clock = Clock(passage.at.astimezone(settings.zone), settings.date_order)
+    return replace(result, cautions=standing.of_echoes(passage, clock, nearby))
 
 
 def _score_facts(
@@ -83,8 +94,7 @@ def _choose(asking: Asking, facts: Sequence[Result], scores: Mapping[Result, flo
     shown = list(facts[: max(1, limit // 2)])
     passages = [passage for passage in ranked if not _repeats(asking, passage, shown)][: limit - len(shown)]
     shown = list(facts[: limit - len(passages)])
-    passages = [passage for passage in passages if not _repeats(asking, passage, shown)]
-    return sorted(shown + passages, key=lambda result: (result.kind == "passage", result.past))
+    return shown + [passage for passage in passages if not _repeats(asking, passage, shown)]
 
 
 def _repeats(asking: Asking, passage: Result, facts: Sequence[Result]) -> bool:

@@ -7,7 +7,7 @@ from nightwiki.model.claim import MAX_QUOTE
 
 LONGEST = 300
 _SENTENCE = re.compile(r"(?:[^.!?]|[.!?](?=\S))+[.!?]*")
-_TABLE_HEAD = re.compile(r"^.*\|.*\n[ |:]*-[ |:-]*$", re.MULTILINE)
+_TABLE_HEAD = re.compile(r"^[^|\n]*\|.*\n[ |:]*-[ |:-]*$", re.MULTILINE)
 _LETTER = re.compile(r"[^\W_]")
 
 

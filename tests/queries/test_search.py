@@ -4,9 +4,10 @@ from hypothesis import strategies as st
 
 from nightwiki.model.claim import MAX_QUOTE
 from nightwiki.queries.filters import Filters
+from nightwiki.queries.meanings import Meanings
 from nightwiki.queries.search import search
 from nightwiki.queries.snippets import snippets
-from tests.scripted import deletion, page, record, run_night
+from tests.scripted import deletion, facts_of, page, record, run_night
 
 
 @pytest.fixture
@@ -83,3 +84,21 @@ def test_snippets_are_short_verbatim_and_leave_out_no_prose(text):
     assert all(piece and piece in text and len(piece) <= MAX_QUOTE for piece in pieces)
     if "|" not in text:
         assert sum(piece.count("w") for piece in pieces) >= text.count("w")
+
+
+def test_the_nearest_claim_is_among_those_that_signs_choose(home, monkeypatch):
+    monkeypatch.setattr("nightwiki.queries.meanings.SHORTLIST", 1)
+    run_night(home, [record(f"m{n}", f"Shelf {n} / height is {n}", 30) for n in range(30)])
+    run_night(home, [record("c", "Car / color is red", 31)])
+    with home.ledger.read() as connection:
+        ((_, fact, _),) = Meanings(connection, "automobile colour", None).nearest(1, [])
+    assert [each.subject for each in facts_of(home) if each.id == fact] == ["Car"]
+
+
+@pytest.mark.both_databases
+def test_two_common_words_together_are_found_beside_a_rare_one(home, monkeypatch):
+    monkeypatch.setattr("nightwiki.ledger.fulltext.MANY_ENTRIES", 1)
+    texts = ["slip", "bisque", "slip bisque", "celadon", "bisque again"]
+    run_night(home, [page(text, text, title="Notes") for text in texts])
+    assert {quote for _, quote in found(home, "celadon slip bisque")} == {"celadon", "slip bisque"}
+    assert {quote for _, quote in found(home, "slip gauntlets")} == {"Wear gauntlets near the door."}
