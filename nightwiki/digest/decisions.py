@@ -8,7 +8,7 @@ from nightwiki.digest import ranking
 from nightwiki.digest.lines import Line, Span
 from nightwiki.digest.minor import echoes, is_detail, is_hearsay, is_minor_change, is_minor_decision, was_a_slip
 from nightwiki.digest.morning import Morning
-from nightwiki.digest.wording import day_in, line_about, origin, place, shown, spans, statement, topic
+from nightwiki.digest.wording import clip, day_in, line_about, origin, place, shown, spans, statement, topic
 from nightwiki.model.fact import Answer, Fact
 from nightwiki.model.value import Value
 from nightwiki.values import same_value
@@ -100,11 +100,15 @@ def _alike(old: Value, new: Value) -> bool:
 def _changed(morning: Morning, fact: Fact, old: Answer, weight: float) -> Line:
     answer = fact.answers[0]
     value, was = Span(shown(morning, answer.value), strong=True), shown(morning, old.value)
+    source, types = origin(morning, answer.citations[0]), {old.value.type, answer.value.type}
     if answer.valid_from < old.valid_from:
-        said = spans("Back to ", value, origin(morning, answer.citations[0]), f": {was} was taken back")
+        text = spans(topic(morning, fact), " Back to ", value, source, f": {was} was taken back")
+    elif len(types) > 1 and types != {"choice", "text"} and fact.id not in morning.moves.corrected:
+        # Values of two kinds answer differently worded questions, so each needs its own words.
+        text = spans(statement(morning, fact), source, f". Before: {clip(old.statement).rstrip('.')}")
     else:
-        said = spans("Now ", value, f", was {was}", origin(morning, answer.citations[0]))
-    line = line_about(morning, fact, "changed", spans(topic(morning, fact), " ", said), ranking.CHANGED + weight)
+        text = spans(topic(morning, fact), " Now ", value, f", was {was}", source)
+    line = line_about(morning, fact, "changed", text, ranking.CHANGED + weight)
     return replace(line, citations=(*answer.citations, old.citations[0]), leads=not is_minor_change(morning, fact, old))
 
 

@@ -129,7 +129,8 @@ def _quoted(item: Fact | Conflict) -> set[str]:
 def _cited(connection: sa.Connection, keys: set[str]) -> dict[str, Cited]:
     parent = _records.alias()
     is_comment = sa.exists().where(parent.c.key == _records.c.parent, parent.c.kind != "message")
-    query = sa.select(_records.c.key, _records.c.kind, _records.c.container, _records.c.at, is_comment)
+    is_reply = _records.c.parent.is_not(None)
+    query = sa.select(_records.c.key, _records.c.kind, _records.c.container, _records.c.at, is_reply, is_comment)
     return {key: Cited(*rest) for key, *rest in select_in(connection, query, _records.c.key, keys)}
 
 

@@ -56,9 +56,9 @@ def is_minor_decision(morning: Morning, fact: Fact) -> bool:
     if not _is_in_passing(morning, fact):
         return False
     answer, first = fact.answers[0], fact.citations[0]
-    taken_up = len(answer.citations) > 1
-    in_review = first.source in _REVIEW_TOOLS or morning.cited[first.record].is_comment
-    if in_review and (is_detail(answer) or answer.value.type == "choice"):
+    taken_up, cited = len(answer.citations) > 1, morning.cited[first.record]
+    aside = first.source in _REVIEW_TOOLS or cited.is_comment or (cited.is_reply and not taken_up)
+    if aside and (is_detail(answer) or answer.value.type == "choice"):
         return True  # how a piece of work is done concerns those who do it
     if morning.read_locally:
         # This reader can take chatter for a decision, and has only the speaker's words to show.

@@ -28,6 +28,7 @@ class Cited:
     kind: str
     container: str
     edited: datetime
+    is_reply: bool
     is_comment: bool
     """Whether it stands under a page or ticket."""
 

@@ -67,6 +67,13 @@ def test_a_choice_in_a_comment_does_not_lead_but_an_amount_does(team):
     assert ([text[:11] for text in words(digest.top)], len(digest.thread)) == (["Kiln: budge"], 1)
 
 
+@pytest.mark.parametrize("accepted", [False, True])
+def test_a_choice_in_a_reply_leads_only_if_someone_takes_it_up(team, accepted):
+    thread = [said("a", "Any thoughts", 4), said("b", "Kiln / shelf is now oak", 4, 0.1, parent="a")]
+    thread += [said("c", "agreed", 4, 0.2, parent="a", author="Bo Chen")] if accepted else []
+    assert bool(on_top(team(), 5, *thread)) == accepted
+
+
 @pytest.mark.parametrize(("together", "leading"), [(True, 1), (False, 2)])
 def test_a_yes_or_no_that_moves_with_another_answer_is_the_same_news(team, together, leading):
     home, both = team(), ["Kiln / seats is 10", "Kiln / annex is yes"]

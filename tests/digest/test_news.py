@@ -88,6 +88,14 @@ def test_monday_covers_the_weekend_from_the_first_value_to_the_last(team):
     assert words(after(home, 9).top) == ["Kiln: seats. Now 30, was 10 (Ada Byrne, #kiln, 7 Mar)"]
 
 
+def test_answers_of_two_kinds_each_keep_their_own_words(team):
+    home = team()
+    after(home, 4, said("a", "Kiln / seats is plenty", 3))
+    assert words(after(home, 5, said("b", "Kiln / seats is now 20", 4)).top) == [
+        "Kiln: seats: 20 (Ada Byrne, #kiln, yesterday). Before: seats: plenty"
+    ]
+
+
 def test_an_open_conflict_returns_at_growing_intervals(team):
     home = team()
     after(home, 4, DISPUTE)
