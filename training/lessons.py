@@ -7,6 +7,7 @@ from nightwiki.reading.embedding import Embedder, embedder
 from nightwiki.reading.local.classifier import Classifier
 from training.fitting import fit_classifier, save_classifier
 from training.lessons_data import read_families, read_relations, read_remarks
+from training.lessons_figures import print_figures
 from training.lessons_fitting import fit_network, save_network
 from training.sentences import read_examples
 from training.tasks import fit_tasks, make_examples
@@ -42,7 +43,8 @@ def train_lessons(model: Embedder) -> None:
     load_classifier.cache_clear()
     pairs = [pair for group in read_relations(aside=False) for pair in group]
     features = [relation_measures(older, newer, model) for older, newer, _ in pairs]
-    save_network(fit_network(features, [RELATIONS.index(name) for *_, name in pairs], penalty=3.0), "relations")
+    save_network(fit_network(features, [RELATIONS.index(name) for *_, name in pairs], penalty=4.0), "relations")
+    print_figures(model)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,13 @@
 """Reading the examples for the reader of sessions. Files named `*-aside*` are measured on and never trained on."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 
 from nightwiki.lessons.reader import Relation, Wording
+from nightwiki.model.session import Session, Turn
 
 DATA = Path(__file__).parent / "data"
 
@@ -20,6 +23,16 @@ class Family:
     """The rule's own words take it beyond its task."""
     is_phrase: bool
     """Its task is a name for a kind of work, not a request."""
+
+
+@dataclass(frozen=True)
+class Story:
+    """A session, the lessons in it, a later request that its last lesson fits, and a neighbour that it does not."""
+
+    session: Session
+    lessons: list[str]
+    later: str
+    neighbour: str
 
 
 def read_lines(name: str, *, aside: bool) -> Iterator[str]:
@@ -58,6 +71,16 @@ def read_remarks(*, aside: bool) -> list[tuple[str, str]]:
         else:
             found += [(label, text) for text in _cells(line)]
     return found
+
+
+def read_stories(*, aside: bool) -> list[Story]:
+    stories = []
+    for told, later, neighbour in map(_cells, read_lines("lessons-sessions", aside=aside)):
+        said = re.sub("[{}]", "", told).replace("\\n", "\n").split(" >> ")
+        turns = tuple(Turn("assistant" if place % 2 else "user", text) for place, text in enumerate(said))
+        session = Session(said[0], datetime(2026, 1, 1, tzinfo=UTC), turns)
+        stories.append(Story(session, re.findall("{(.*?)}", told), later, neighbour))
+    return stories
 
 
 def _cells(line: str) -> list[str]:

@@ -14,7 +14,7 @@ from training.lessons_fitting import fit_network
 Example = tuple[str, list[float], int]
 """The network's name, the measures and the answer."""
 STRANGERS = 8
-PENALTIES = {"tasks": 5.0, "scopes": 2.0, "subjects": 3.0}
+PENALTIES = {"tasks": 4.0, "scopes": 2.0, "subjects": 3.0}
 
 
 def make_examples(families: list[Family], place: int, embedder: Embedder) -> Iterator[Example]:

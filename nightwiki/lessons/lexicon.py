@@ -133,7 +133,7 @@ RIVALS = """
     |free trial,basic starter,pro premium,enterprise,smb|domestic,international|retail,wholesale
     |unit,integration,e2e,load|payable,receivable|onboarding,offboarding|import,export|junior,senior
     |eu europe european emea,uk british,usa american,apac asia,canada canadian,latam
-    |french,german,spanish,italian,japanese,portuguese,dutch,chinese,korean,polish
+    |french,german,spanish,italian,japanese,portuguese,dutch,chinese,korean,polish,romanian,arabic,hindi,turkish,swedish,russian
     |python,javascript js,typescript ts,java,rust,golang,ruby,bash shell,sql,kotlin,swift
     |linkedin,twitter tweet,instagram,facebook,tiktok,youtube,slack,sms,blog,newsletter"""
 """In each family, work for one member is other work than work for another."""

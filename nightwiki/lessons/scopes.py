@@ -17,7 +17,7 @@ _SCOPES = tuple(
         [ ](?:(?:you|we|i)(?:'re|'m| are)? (?:ever )?(?:ask(?: you)? (?:for|to) )?|(?=\w+ing\b)){_SPAN}""",
         rf"(?:in|for|on|across|to|with|of|before|after) (?:all|every|any)(?: of)? (?!time|cost|case|caps){_SPAN}",
         rf"(?:^|(?<=[.:;,] ))(?:all|every|any) (?!time|lower|upper|caps){_SPAN}",
-        rf"^(?:for|in|on|with) (?!th(?:ese|ose)|future|the future|general|each|fact|that|this|now|second){_SPAN}",
+        rf"^(?:for|in|on|with) (?!everything|anything|th(?:ese|ose)|future|the future|general|each|fact|that|this|now|second){_SPAN}",
         r"((?:any|every)thing (?:\w+ ){0,3}?(?:for|to|about|in) [^,.;:!?(]{2,40}?)" + _END,
     )
 )
@@ -30,7 +30,9 @@ _ALL_WORK = cue(
     |call me|address me|^(?:everything|anything) you (?:do|write|produce)(?! for| to| about| in)"""
 )
 _WORD = re.compile(r"[\w'-]+|[^\w\s]")
-_OUGHT = ("should", "shouldn't", "must", "need", "always", "never")
+_OUGHT = ("should", "shouldn't", "must", "need", "always", "never", "needs", "go", "goes")
+_ABOUT = ("for", "on", "about", "re", "regarding")
+_WHEN = cue(r"use(?: this)?(?: skill)? when(?:ever)?|^when(?:ever)?")
 _FUTURE = re.compile(r"\b(?:future|other|kind of|sort of)\b ?", re.IGNORECASE)
 
 
@@ -47,8 +49,16 @@ def is_for_all_work(rule: str) -> bool:
 
 
 def reach_of(text: str, task: str) -> str:
-    """The work that a rule's words take it to, beyond its task."""
-    return find_scope(text) or find_work(text, task)
+    """The kind of work that a rule's words take it to, or that its task names in place of a request."""
+    return find_scope(text) or find_work(text, task) or _kind_named(task)
+
+
+def _kind_named(task: str) -> str:
+    """As "writing release notes" does, or a skill's "Use when reviewing contracts"."""
+    words = read_phrase(task).words
+    if words and words[0].role == "verb" and words[0].text.endswith("ing"):
+        return task
+    return find_scope(task) if _WHEN.search(task) else ""
 
 
 @lru_cache(maxsize=5_000)
@@ -59,6 +69,7 @@ def find_work(text: str, task: str = "") -> str:
     """
     said = _WORD.findall(plain(text[:600]))
     own = [word.stem for word in read_phrase(task).words if word.role != "detail" and not word.is_name]
+    found = []
     for place, word in enumerate(said):
         root, following = stem(word), "".join(said[place + 1 : place + 2]).casefold()
         is_plural = word.endswith("s") and not word.endswith(("ss", "us", "'s"))
@@ -69,9 +80,12 @@ def find_work(text: str, task: str = "") -> str:
             is_general = is_plural or (following.endswith("s") and _is_content(following) and not is_verb(following))
             if (is_own and kind_of(root) and is_general) or (is_plural and following in _OUGHT and kind_of(root)):
                 return _noun_phrase(said, place)
-        elif kind_of(root):
-            return _noun_phrase(said, place)
-    return ""
+        elif kind_of(root) or (is_plural and following in _OUGHT):
+            named = _noun_phrase(said, place)
+            is_placed = any(each.casefold() in _ABOUT for each in said[max(0, place - len(named.split()) - 1) : place])
+            found.append((2 * (following in _OUGHT) + 2 * is_placed + is_plural + 2 * (" " in named), named))
+    weight, best = max(found, key=lambda each: each[0], default=(0, ""))
+    return best if weight > 1 else ""
 
 
 def _noun_phrase(said: list[str], head: int) -> str:

@@ -9,7 +9,7 @@ STANDING = cue(
     |for (?:the )?future|(?:every|each|any) time|whenever|by default|as a rule|house (?:style|rule)|henceforth|ever
     |standing (?:rule|instruction|order)|remember(?! when)|keep in mind|any ?more|no longer|new (?:rule|policy)"""
 )
-HEREAFTER = cue(r"from (?:now|here) on|going forward|in (?:the )?future|next time|but always|and always")
+HEREAFTER = cue(r"from (?:now|here) on|going forward|in (?:the )?future|next time|future reference|but always|and always")
 ONCE = cue(
     r"""(?<!not )(?<!not just )(?<!not only )(?:(?:just|only) (?:for )?(?:this once|this one|today|now)|this once
     |(?<!not just for )(?:this time|for now|for today|today only)|for this (?:one|\w+ only)|this (?:one|\w+) only
@@ -51,9 +51,9 @@ OPENINGS = {
 _LEAD_IN = cue(
     r"""^(?:(?:no+|nope|nah|yes|yeah|yep|ok(?:ay)?|hm+|ugh|ah|oops|wait|well|sorry|right|good|great|nice|perfect|fine
     |close|almost|better|cool|lovely|thanks|thank you|not quite|wrong|hi|hey|hello|again|look|note|remember|important
-    |reminder|correction|update|heads[- ]up|(?:that's|this is|looks|that looks|mostly) (?:\w+ )?(?:good|great|fine|right
-    |wrong|better|close)|(?:just )?(?:one|a|another) (?:\w+ )?(?:thing|note|nit|request|tweak|correction)(?: though)?
-    |(?:small|quick|minor) (?:thing|note|nit|correction)|new rule)(?= ?[,.:;!—–]| -)
+    |reminder|correction|update|(?:quick )?heads[- ]up|first|second|third|lastly|finally|i should(?:'ve| have) said|(?:that's|this is|looks|that looks|mostly) (?:\w+ )?(?:good|great|fine|right
+    |wrong|better|close)|(?:just )?(?:one|a|another) (?:\w+ )?(?:thing|note|nit|request|tweak|correction)(?: tho(?:ugh)?)?
+    |(?:small|quick|minor) (?:thing|note|nit|correction)|new rule)(?= ?[,.:;!—–]| -| but)
     |oh|and|but|also|so|actually|btw|by the way|fyi|p\.?s|please|pls|for (?:future reference|the future|next time)
     |from now on|going forward|in (?:the )?future|next time(?! you| we| i\b)|(?:remember|note|keep in mind) that
     |remember to|just so you know)"""

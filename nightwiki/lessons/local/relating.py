@@ -6,11 +6,11 @@ from difflib import SequenceMatcher
 from nightwiki.lessons.lexicon import MAKING, SMALL
 from nightwiki.lessons.local.demands import Demand, amounts_in, numbers_in, read_demand, words_in
 from nightwiki.lessons.local.matters import choices_in, matters_in
-from nightwiki.lessons.measures import closeness
+from nightwiki.lessons.measures import closeness, is_for_another
 from nightwiki.lessons.overlap import has_rivals, line_up
 from nightwiki.lessons.phrases import read_phrase
 from nightwiki.lessons.reader import Relation, Wording
-from nightwiki.lessons.scopes import find_scope
+from nightwiki.lessons.scopes import find_scope, find_work, is_for_all_work
 from nightwiki.lessons.tasks import fit
 from nightwiki.lessons.trained import load_network
 from nightwiki.reading.embedding import Embedder
@@ -27,6 +27,7 @@ _CHANGE = cue(
     |after all|back to|used to|took over|taken over|replac\w+|went (?:up|down)|raised|lowered|actually|can|fine|old"""
 )
 _ADDITION = cue(r"also|as well|too(?=\W*$)|in addition|on top of|additionally|another|plus")
+_PREDICATE = cue(r"is|are|has|have|was|will|\w+s(?= (?:on|in|at|to|the|a|an|\d+)\b)")
 _AGAIN = cue(r"again|as i said|like i said|told you|remember|reminder|still|as (?:usual|before|always)|forg[eo]t to")
 
 
@@ -50,10 +51,15 @@ def choose(chances: list[float]) -> Relation:
 
 def same_work(older: Wording, newer: Wording, embedder: Embedder) -> bool:
     """The newer must cover the older's work: an exception for one task leaves a rule for all work standing."""
-    if not newer.task:
-        return True
+    named = [find_scope(each.text) or find_work(each.text, each.task) for each in (older, newer)]
+    if all(named) and is_for_another(embedder, *named):
+        return False
     if not older.task:
-        return not find_scope(newer.text) and fit(embedder, newer.task, [older])[0] >= 0.5
+        return not newer.task or (not is_for_all_work(older.text) and fit(embedder, newer.task, [older])[0] >= 0.5)
+    if not newer.task:
+        if named[1] and not is_for_all_work(newer.text):
+            return fit(embedder, older.task, [Wording("", named[1])])[0] >= 0.5
+        return not is_for_another(embedder, older.task, newer.text)
     both_ways = fit(embedder, older.task, [newer])[0], fit(embedder, newer.task, [older])[0]
     return both_ways[0] >= 0.5 or sum(both_ways) >= 0.9
 
@@ -100,7 +106,7 @@ def relation_measures(older: Wording, newer: Wording, embedder: Embedder) -> lis
 
 
 def _subject(fact: str) -> str:
-    return cue(r"is|are|has|have|was|will|\w+s(?= (?:on|in|at|to|the|a|an|\d+)\b)").split(fact)[0][:60]
+    return _PREDICATE.split(fact)[0][:60]
 
 
 def _frames(old: Demand, new: Demand) -> list[float]:

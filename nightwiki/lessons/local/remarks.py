@@ -79,13 +79,14 @@ def _remark(text: str, span: Span, embedder: Embedder) -> Remark:
 
 def _parts(text: str, whole: Remark, embedder: Embedder, seeks_task: bool) -> list[Remark]:
     """One sentence may ask and teach: "draft the memo, and keep it to a page"."""
-    if whole.kind != "request" and not (seeks_task and whole.kind == "lesson"):
+    if whole.is_private or whole.kind == "question" or (whole.kind == "lesson" and not seeks_task):
         return [whole]
     for joint in list(_JOINT.finditer(whole.text))[:6]:
         head = Span(whole.span.start, whole.span.start + joint.start())
         tail = Span(whole.span.start + joint.end(), whole.span.end)
         asked, taught = _remark(text, head, embedder), _remark(text, tail, embedder)
         is_long = min(len(without_asking(asked.text).split()), len(taught.text.split())) >= 2
-        if is_long and asked.chances["request"] > 0.6 and taught.chances["lesson"] > 0.7:
+        is_apart = asked.chances["request"] > 0.6 or (whole.kind != "lesson" and taught.chances["lesson"] > 0.85)
+        if is_long and is_apart and taught.chances["lesson"] > 0.7:
             return [asked, taught]
     return [whole]

@@ -13,6 +13,7 @@ from nightwiki.reading.local.words import cue
 LONGEST = 200
 _POLITE_END = re.compile(r"(?:[ ,]+(?:please|pls|thanks|thx|for me|if you can))*[ ?.!:,]*$", re.IGNORECASE)
 _POINTS_BACK = cue(r"^\w+(?: \w+)? (?:it|them|that|those|one)(?! \w+ (?:for|from|about))")
+_ADJUSTS = cue(r"add|remove|include|mention|change|use|keep|make (?:it|them|the \w+ \w+er)|put(?! together)|redo")
 _TURNS = cue(r"now|next|separately|unrelated|different|another|new task|moving on|while you're|switching|other thing")
 
 
@@ -26,8 +27,10 @@ def find_request(remarks: Sequence[Remark], *, is_first: bool) -> Request | None
     open_to = [remark for remark in remarks if not remark.is_private and read_phrase(remark.text).words]
     asking = [remark for remark in open_to if remark.kind == "request"]
     if not asking and is_first:
-        # A first turn is a request even when it reads as a question or a complaint.
+        # A first turn is a request even when it reads as a question or a complaint, unless it came to teach.
+        least = 0.15 if any(map(_only_teaches, remarks)) else 0
         rest = [each for each in open_to if each.chances["chat"] < 0.7 and not _only_teaches(each)]
+        rest = [each for each in rest if each.chances["request"] >= least]
         asking = sorted(rest, key=lambda each: -each.chances["request"] - each.chances["question"] / 2)
     if not asking:
         return None
@@ -42,15 +45,17 @@ def find_request(remarks: Sequence[Remark], *, is_first: bool) -> Request | None
 
 
 def moves_on(request: Request, task: str) -> bool:
-    """ "Send it to Ana" and "add a total" go on with the task at hand."""
+    """Such as "send it to Ana" and "add a total" go on with the task at hand."""
     own = read_phrase(request.line).gist.split()
+    if _ADJUSTS.match(request.line) and not _TURNS.search(request.remark.text):
+        return False
     if _POINTS_BACK.match(request.line) or not set(own) - set(read_phrase(task).gist.split()):
         return False
     return bool(_TURNS.search(request.remark.text)) or (len(own) >= 3 and request.remark.chances["request"] > 0.7)
 
 
 def _only_teaches(remark: Remark) -> bool:
-    return remark.chances["lesson"] > (0.5 if cues.STANDING.search(remark.text) else 0.9)
+    return remark.chances["lesson"] > (0.3 if cues.STANDING.search(remark.text) else 0.8)
 
 
 def _tidy(text: str) -> str:

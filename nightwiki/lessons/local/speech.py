@@ -13,6 +13,7 @@ _SET_OFF = re.compile(
     r"```.*?(?:```|\Z)|\"\"\".*?\"\"\"|^-{3,}[^\n]*\n.*?(?:^-{3,}[ \t]*$|\Z)|<(\w{1,30})>.{0,20000}?</\1>"
     r"|^[ \t]*>[^\n]*|(?<=: )[\"“][^\"“”]{40,}[\"”]|^[\"“][^\"“”]{40,}[\"”]"
     r"|(?:(?<=says )|(?<=said )|(?<=wrote ))[\"“][^\"“”]{20,}[\"”]|(?<=: )'(?:[^']|'(?=\w)){40,}'"
+    r"|^[A-Z][\w .]{1,24}: [^\n]*(?:\n[A-Z][\w .]{1,24}: [^\n]*){2,}"
     r"|^(?:From|Subject|Dear)\b:? [^\n]*\n.*|^(?: {4}|\t)(?![-*\d])[^\n]*",
     re.DOTALL | re.MULTILINE,
 )
@@ -22,9 +23,16 @@ _INTRODUCES = cue(
 )
 _OWN_LIST = cue(
     r"""rules?|remember|in mind|prefer\w*|conventions?|guidelines?|from now on|going forward|future|next time|always
-    |things|style|format|feedback|corrections?|changes|fixes|(?:few|couple(?: of)?|two|three) notes|like this|order"""
+    |things|style|format|feedback|corrections?|changes|fixes|(?:few|couple(?: of)?|two|three) notes|like this|order|(?:do|use|of|say|about) this|thing|how|deal|template|structure"""
 )
-_OPENER = re.compile(r":[ \t]*\n")
+_OPENER = re.compile(
+    r":[ \t]*\n|(?<=\S)\n\n(?=(?:Hi|Hello|Dear)\b|[^\n]{300})"
+    r"|(?i:\b(?:this(?: \w+){0,2}|here(?:'s| is| it is)(?: \w+){0,3}|wrote|says|said|reads)): "
+)
+_RESUMES = cue(
+    r"""also|btw|oh|and|fyi|for future|(?:please )?(?:keep (?:it|the)|make (?:it|the)|write it|i want it|i'd like it)
+    |(?:can|could) you (?:summari[sz]e|draft|write|reply|turn|rewrite)|summari[sz]e|draft"""
+)
 _LINE = re.compile(r"^[ \t]*(?:[-*•] +|\d{1,2}[.)] +)?([^\n]*\S)", re.MULTILINE)
 _BREAK = re.compile(
     r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<!\b[DM]r\.)(?<!\bM[rs]s\.)(?<!\bMs\.)(?<!\b[A-Z]\.) +"
@@ -51,7 +59,7 @@ def _without_pasted(text: str) -> str:
     """Of the same length, with line breaks in place of what was pasted."""
     own = _SET_OFF.sub(lambda match: "\n" * len(match[0]), text)
     for opener in _OPENER.finditer(text):
-        line = own[own.rfind("\n", 0, opener.start()) + 1 : opener.start()]
+        line = own[own.rfind("\n", 0, opener.start()) + 1 : opener.end()].strip()
         last = _BREAK.split(line[-LONGEST:])[-1]
         start = len(text) - len(text[opener.end() :].lstrip())
         if _INTRODUCES.search(last) and not _OWN_LIST.search(last) and own[start : start + 1].strip():
@@ -62,8 +70,7 @@ def _without_pasted(text: str) -> str:
 def _end_of_paste(text: str, start: int) -> int:
     """With nothing to mark its end, only a last paragraph that turns to the agent is the user's again."""
     last = text.rstrip().rfind("\n\n")
-    returns = re.match(r"(?:also|btw|oh|and|remember|fyi|from now on|going forward|for future)\b", text[last + 2 :].lower())
-    return last if last > start and returns else len(text)
+    return last if last > start and _RESUMES.match(text[last + 2 :]) else len(text)
 
 
 def _sentences(text: str) -> Iterator[Span]:

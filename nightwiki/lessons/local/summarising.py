@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from nightwiki.lessons.local import steps
 from nightwiki.lessons.local.remarks import Remark, read_remarks
 from nightwiki.lessons.local.requests import find_request, moves_on
-from nightwiki.lessons.local.teaching import find_lessons
+from nightwiki.lessons.local.teaching import Exchange, find_lessons
 from nightwiki.model.session import Ending, Lesson, Session, Summary
 from nightwiki.reading.embedding import Embedder
 from nightwiki.reading.local.words import cue
@@ -24,37 +24,37 @@ _GAVE_UP = cue(r"i (?:couldn't|could not|can't|cannot|was unable|am unable|wasn'
 def summarise_session(session: Session, embedder: Embedder) -> Summary:
     tasks: list[str] = []
     lessons: list[Lesson] = []
-    waiting: list[tuple[int, list[Remark]]] = []
+    opening = ""
     for index, turn in enumerate(session.turns):
         if turn.role != "user":
             continue
         remarks = read_remarks(turn.text, embedder, seeks_task=not tasks)
+        answer = "".join(each.text for each in session.turns[index + 1 : index + 2] if each.role == "assistant")
+        exchange = Exchange(index, turn.text, remarks, answer)
+        opening = opening or _first_words(remarks)
+        at_hand = tasks[-1] if tasks else ""
         request = find_request(remarks, is_first=not tasks)
-        before = tasks[-1] if tasks else ""
-        if request and (not tasks or moves_on(request, before)):
-            tasks.append(request.line)
-        if not tasks:
-            waiting.append((index, remarks))
+        if not request or (tasks and not moves_on(request, at_hand)):
+            lessons += find_lessons(exchange, range(len(remarks)), at_hand)
             continue
+        tasks.append(request.line)
         # What is said before a new request is about the work just done.
-        cut = remarks.index(request.remark) if request else len(remarks)
-        lessons += find_lessons(index, turn.text, remarks[:cut], before or tasks[-1])
-        lessons += find_lessons(index, turn.text, remarks[cut + 1 :], tasks[-1])
-    early = [each for index, said in waiting for each in find_lessons(index, session.turns[index].text, said, None)]
+        cut = remarks.index(request.remark)
+        lessons += find_lessons(exchange, range(cut), at_hand or request.line)
+        lessons += find_lessons(exchange, range(cut + 1, len(remarks)), request.line)
     calls = [step for turn in session.turns for step in turn.steps]
     return Summary(
-        task=tasks[0] if tasks else _first_words(waiting),
+        task=tasks[0] if tasks else opening,
         ending=_ending(session),
         worked=steps.worked(calls),
         dead_ends=steps.dead_ends(calls),
-        lessons=tuple({lesson.text.casefold(): lesson for lesson in (*early, *lessons)}.values()),
+        lessons=tuple({(lesson.text.casefold(), lesson.task): lesson for lesson in lessons}.values()),
         files=steps.files(calls),
     )
 
 
-def _first_words(turns: Sequence[tuple[int, list[Remark]]]) -> str:
-    said = (each for _, remarks in turns for each in remarks if each.kind != "chat" and not each.is_private)
-    return next((steps.shorten(remark.text) for remark in said), "")
+def _first_words(remarks: Sequence[Remark]) -> str:
+    return next((steps.shorten(each.text) for each in remarks if each.kind != "chat" and not each.is_private), "")
 
 
 def _ending(session: Session) -> Ending:

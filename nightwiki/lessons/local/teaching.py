@@ -1,68 +1,109 @@
 """The lessons in one turn."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
+from nightwiki.lessons.lexicon import kind_of
 from nightwiki.lessons.local import cues
 from nightwiki.lessons.local.remarks import Remark
 from nightwiki.lessons.phrases import read_phrase
-from nightwiki.lessons.scopes import find_scope, is_for_all_work
+from nightwiki.lessons.scopes import find_scope, find_work, is_for_all_work
 from nightwiki.lessons.triggers import find_trigger
 from nightwiki.model.session import Lesson
 from nightwiki.reading.local.words import cue, plain
 
-SURE = 0.4
+SURE = 0.45
+PROMPTED = 0.2
+"""Enough where something beside the sentence says that there is a lesson here."""
 LONGEST = 400
 _LEANS = cue(
-    r"""^(?:that|this|those|these|they|otherwise|instead|same|so|because|just|only|not|e\.g|like|it(?:'s| is))
-    |(?:do|did|does|remember|use|keep|like|want) (?:that|this|so|those)(?= ?[,.!]|$| again| for| in| every| from)
-    |(?:that|this) way|the same|instead(?! of)"""
+    r"""^(?:that|those|otherwise|instead|same(?! rules)|so|because|not|e\.g|like|this (?:applies|goes|is)|they need)
+    |(?:do|did|does|remember|use|keep|like|want|make|with) (?:that|this|so|those)(?= ?[,.!]|$| again| for| in| every| from
+    | the default)|(?:that|this) way|the same|instead(?! of)|one of (?:those|them)"""
 )
+_COMPLAINS = cue(r"^(?:you(?:'ve)? (?:\w+ed|put|left|wrote|sent|made|didn't)|(?:this|that) isn't|that's not)[^,;]*$")
+_OBJECTS = cue(r"^(?:no|nope|nah|not|hm+|ugh|wrong|almost|nearly|close)|but|though|too \w+|instead|rather")
+_PROMISES = cue(r"from now on|going forward|in (?:the )?future|next time|i(?:'ll| will) (?:remember|always)|in mind")
 
 
-def find_lessons(turn: int, text: str, remarks: Sequence[Remark], task: str | None) -> list[Lesson]:
-    """`task` is None when the user has asked for nothing yet."""
-    excepted = _excepted(remarks)
+@dataclass(frozen=True)
+class Exchange:
+    """A user's turn, and what the agent answered."""
+
+    turn: int
+    text: str
+    remarks: Sequence[Remark]
+    answer: str
+
+
+def find_lessons(exchange: Exchange, places: range, task: str) -> list[Lesson]:
+    """Among the remarks at `places`. `task` is empty while the user has asked for nothing."""
+    remarks, excepted = exchange.remarks, _excepted(exchange.remarks)
     groups: list[list[Remark]] = []
-    for place, remark in enumerate(remarks):
-        if place in excepted or not teaches(remark):
-            continue
-        last = remarks[place - 1] if place and place - 1 not in excepted else None
-        if last and _belong_together(text, last, remark):
-            if groups and groups[-1][-1] is last:
-                groups[-1].append(remark)
-                continue
-            if last.kind != "chat" and not last.is_private:
-                groups.append([last, remark])
-                continue
-        groups.append([remark])
-    quotes = (text[group[0].span.start : group[-1].span.end] for group in groups)
-    return [_lesson(turn, quote, task) for quote in quotes if read_phrase(cues.without_lead_in(quote)).words]
+    for place in _teaching(exchange, [each for each in places if each not in excepted]):
+        remark = remarks[place]
+        last = remarks[place - 1] if place - 1 in places and place - 1 not in excepted else None
+        if not last or not _belong_together(exchange.text, last, remark):
+            groups.append([remark])
+        elif groups and groups[-1][-1] is last:
+            groups[-1].append(remark)
+        else:
+            groups.append([remark] if last.kind == "chat" or last.is_private else [last, remark])
+    quotes = [exchange.text[group[0].span.start : group[-1].span.end] for group in groups]
+    around = " ".join(remark.text for remark in remarks if not remark.is_private)
+    work = task or find_scope(around) or find_work(around)
+    is_general = any(is_for_all_work(each.text) for each in remarks if _LEANS.search(each.text))
+    return [_lesson(exchange.turn, each, work, is_general) for each in quotes if _says_something(each)]
 
 
-def teaches(remark: Remark) -> bool:
-    return remark.chances["lesson"] >= SURE and not remark.is_private
+def _teaching(exchange: Exchange, places: list[int]) -> list[int]:
+    chances = {place: _chance(exchange.remarks[place]) for place in places}
+    found = [place for place in places if chances[place] >= SURE]
+    # "You left out the totals" only leads up to the lesson after it.
+    found = [p for p in found if not (p + 1 in found and _COMPLAINS.match(plain(exchange.remarks[p].text)))]
+    objects = exchange.turn > 0 and any(_OBJECTS.search(plain(each.text)) for each in exchange.remarks[:2])
+    if not found and (objects or _PROMISES.search(exchange.answer[:300])):
+        best = max(places, key=chances.__getitem__, default=None)
+        if best is not None and chances[best] >= PROMPTED and exchange.remarks[best].kind != "chat":
+            return [best]
+    return found
+
+
+def _chance(remark: Remark) -> float:
+    if remark.is_private or remark.kind == "question":
+        return 0.0
+    chance = remark.chances["lesson"]
+    is_standing = remark.kind != "chat" and cues.STANDING.search(plain(remark.text))
+    return min(1.0, chance * SURE / PROMPTED) if is_standing or cues.HEREAFTER.search(remark.text) else chance
 
 
 def _excepted(remarks: Sequence[Remark]) -> set[int]:
-    """ "Just this once" covers its whole turn, but for what is plainly meant to last."""
+    """An exception for this once covers its whole turn, but for what is plainly meant to last."""
     said = [plain(remark.text) for remark in remarks]
     if not any(map(cues.ONCE.search, said)):
         return set()
-    return {place for place, text in enumerate(said) if not cues.STANDING.search(text)} | {
-        place for place, text in enumerate(said) if cues.ONCE.search(text) and not cues.HEREAFTER.search(text)
-    }
+    lasting = (cues.HEREAFTER if cues.ONCE.search(text) else cues.STANDING for text in said)
+    return {place for place, pattern in enumerate(lasting) if not pattern.search(said[place])}
 
 
 def _belong_together(text: str, first: Remark, second: Remark) -> bool:
     if text[first.span.end : second.span.start].strip() or second.span.end - first.span.start > LONGEST:
         return False
     own = cues.without_lead_in(plain(second.text))
-    return bool(_LEANS.search(own)) or len(read_phrase(own).words) < 2
+    return bool(_LEANS.search(own)) or not read_phrase(own).words
 
 
-def _lesson(turn: int, quote: str, task: str | None) -> Lesson:
+def _says_something(quote: str) -> bool:
+    return any(map(str.isdigit, quote)) or bool(read_phrase(cues.without_lead_in(quote)).words)
+
+
+def _lesson(turn: int, quote: str, work: str, is_general: bool) -> Lesson:
     text = cues.without_lead_in(" ".join(quote.split()))
-    if text.split()[0].isalpha() and text.split()[0].islower():
+    first = text.split()[0].rstrip(",")
+    if first.replace("'", "").isalpha() and first.islower():
         text = text[0].upper() + text[1:]
-    scope = "" if is_for_all_work(quote) else task or find_scope(text) or text
-    return Lesson(turn, quote, text, scope, find_trigger(text))
+    trigger = find_trigger(text)
+    # Said before any request, a standing rule that names no work, moment or party can only mean all work.
+    names_nothing = not any(word.is_name or kind_of(word.stem) for word in read_phrase(text).words)
+    is_unbound = not (work or trigger) and names_nothing and cues.STANDING.search(quote)
+    return Lesson(turn, quote, text, "" if is_general or is_for_all_work(quote) or is_unbound else work or text, trigger)
