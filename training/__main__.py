@@ -10,13 +10,12 @@ from nightwiki.reading.local.admission import ASSERTING
 from nightwiki.reading.local.classifier import WEIGHTS, sentence_terms
 from training.fitting import save_classifier
 from training.questions import fit_scorer, make_pairs, read_statements
-from training.sentences import Example, fit_sentences, read_examples
+from training.sentences import Example, fit_sentences, read_examples, worth_examples
 
 FOLDS = 3
 
 
-def train_sentences(name: str, wanted: tuple[str, ...], model: Embedder) -> None:
-    examples = read_examples(name)
+def train_sentences(name: str, examples: list[Example], wanted: tuple[str, ...], model: Embedder) -> None:
     held_out: list[tuple[Example, dict[str, float]]] = []
     for fold in range(FOLDS):
         classifier = fit_sentences([each for row, each in enumerate(examples) if row % FOLDS != fold], model)
@@ -51,5 +50,6 @@ def train_questions(model: Embedder) -> None:
 
 if __name__ == "__main__":
     train_questions(embedder())
-    train_sentences("stances", ASSERTING, embedder())
-    train_sentences("replies", ("accept",), embedder())
+    train_sentences("stances", read_examples("stances"), ASSERTING, embedder())
+    train_sentences("worth", worth_examples(), ("keep",), embedder())
+    train_sentences("replies", read_examples("replies"), ("accept",), embedder())

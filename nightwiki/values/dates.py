@@ -30,6 +30,7 @@ _INTRODUCES = words(
 _INTRODUCES_MONTH = words("in by until till from since before after of during through next last for")
 _DAY_BEFORE = re.compile(rf"\b(?:29|3[0-9]){_TH}? (?:of )?\Z")
 _DAY_AFTER = re.compile(rf" (?:29|3[0-9]){_TH}?\b")
+_QUOTED = re.compile(r" [\"“‘`\[]\w")
 _NEAR_AHEAD = 90
 _ALSO_WORDS = words("may march mar")
 _ALSO_NAMES = words("jan april june august")
@@ -138,7 +139,7 @@ def _is_no_fraction(match: re.Match[str], scan: Scan) -> bool:
         return False
     if (first, second) in (("1", "2"), ("1", "3"), ("2", "3")) or first == second:
         return before in ("on", "due", "until", "deadline")
-    if before in _INTRODUCES or match["week"]:
+    if before in _INTRODUCES or match["week"] or after in ("start", "launch", "deadline", "release", "delivery"):
         return True
     return (not after or after in FUNCTION_WORDS) and (int(first) > int(second) or int(second) > 10 or not before)
 
@@ -146,7 +147,7 @@ def _is_no_fraction(match: re.Match[str], scan: Scan) -> bool:
 def _read_day_alone(match: re.Match[str], scan: Scan) -> Iterator[Found]:
     spelling, after = match["day"], scan.word_after(match.end())
     if not (match["weekday"] or match["week"]):
-        ranks = after == "of" or (after and after not in FUNCTION_WORDS)
+        ranks = after == "of" or (after and after not in FUNCTION_WORDS) or _QUOTED.match(scan.text, match.end())
         if ranks or not (match["the"] or scan.expected):
             return
         if spelling[0].isalpha() and not scan.expected and scan.word_before(match.start()) not in ("on", "by", "until"):
@@ -155,7 +156,10 @@ def _read_day_alone(match: re.Match[str], scan: Scan) -> Iterator[Found]:
         return
     months = [days.add_months(scan.today, step) for step in ((1,) if match["next"] else range(-1, 3))]
     if candidates := existing((month.year, month.month, _day_number(spelling)) for month in months):
-        yield _found(match, _likeliest(_on_weekday(candidates, match, scan, 45) or candidates, match, scan))
+        candidates = _on_weekday(candidates, match, scan, 45) or candidates
+        if scan.word_before(match.start()) in ("to", "until") and not looks_back(scan, match.start()):
+            candidates = [day for day in candidates if day >= scan.today] or candidates
+        yield _found(match, _likeliest(candidates, match, scan))
 
 
 def part_of(period: Value, part: str | None, span: tuple[int, int]) -> Found:

@@ -6,7 +6,8 @@ from nightwiki.values.scanning import Scan
 
 _PAST = re.compile(
     r"\b(?:since|last|back in|(?:was|were|did|went|met|had|sent|ran|began|took|happened|shipped|launched|released"
-    r"|merged|signed|started|joined|landed|deployed|discussed|finished|published|held|opened|closed|created)\b"
+    r"|merged|signed|started|joined|landed|deployed|discussed|finished|published|held|opened|closed|created"
+    r"|(?:approved|completed|submitted|received) on)\b"
     r"[^.,;:!?\n]{0,30}) ?\Z"
 )
 _AHEAD = re.compile(r"\b(?:will|be|to|for|until|till|by|due|gets?|is|are|next|should)\b|'ll")

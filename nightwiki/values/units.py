@@ -76,7 +76,7 @@ _SPELLINGS: dict[str, dict[str, str | int]] = {
         "acre": "4046.8564224",
         "hectare": 10**4,
     },
-    "speed": {"km/h|kph": 1, "mph": "1.609344"},
+    "speed": {"km/h|kph": 1, "mph": "1.609344", "m/s": "3.6"},
     "temperature": {"°c|° c|celsius|degrees c|degrees celsius": 1},
     "fahrenheit": {"°f|° f|fahrenheit|degrees f|degrees fahrenheit": 1},
     "frequency": {"hz": 1, "khz": 10**3, "mhz": 10**6, "ghz": 10**9},

@@ -6,10 +6,13 @@ from dataclasses import replace
 from nightwiki.model.passage import Passage
 from nightwiki.reading.local import refusals
 from nightwiki.reading.local.answer import Answer
+from nightwiki.reading.local.proposals import is_flat
 from nightwiki.reading.local.refusals import Refusal
+from nightwiki.reading.local.segments import Segment
 from nightwiki.reading.local.sentences import Sentence
 from nightwiki.reading.local.stances import says_changed, stance_of
-from nightwiki.reading.local.words import content_words, cue, kin
+from nightwiki.reading.local.syntax import shape_of
+from nightwiki.reading.local.words import content_words, cue, kin, names_a_setting, plain
 from nightwiki.values.comparing import dimension
 from nightwiki.values.days import bounds
 from nightwiki.values.units import BUSINESS_DAY, CURRENCIES
@@ -20,7 +23,6 @@ ALONE = {"page": 0.35, "minutes": 0.45, "ticket": 0.65, "chat": 0.6, "comment": 
 IN_SUPPORT = 0.2
 """How sure, for it to count beside another claim."""
 POINTED = 12
-
 _PRIVATE = cue(
     r"""(?:off|out|is|am|i'm|called in|feeling|been) (?:sick|ill|unwell)|on (?:\w+ )?leave|pregnant|bereavement
     |migraine|(?:my|his|her|\w+'s) (?:salary|pay|raise|bonus|surgery|therapy|therapist|diagnosis|doctor|dentist
@@ -32,26 +34,28 @@ _SET_ASIDE = cue(
     |steps to reproduce|repro\w*|actual|expected|stack ?trace|results?|benchmarks?|competit\w+
     |attend\w+|present|apologies|participants|regrets"""
 )
+_SO = re.compile(r",? so (?:that )?")
+_ABOUT_THEM = cue(r"i|me|my|he|she|him|his|her|they|their|back|away|off|out|leave|return\w*")
 _AGENDA = cue("agenda")
 _HEDGE = cue(
     r"""maybe|perhaps|probably|might|possibly|likely|i (?:think|guess|believe|suspect)|iirc|afaik|not sure|suppose
-    |seems?|for example|e\.g|for instance|imagine|hopefully|tbc|tbd"""
+    |seems?|for example|e\.g|for instance|imagine|thinking (?:about|of)|hopefully|tbc|tbd"""
 )
-_PROPOSING = cue(
-    r"""propos\w+|suggest|how about|what about|what if|(?:should|shall|could|can|might) we|we (?:could|should)
-    |i want to|i'd like"""
-)
-_MOVED = cue(r"(?:proposed|suggested|moved that)(?!.*(?:agreed|carried|approved|accepted))")
 _MEASURED = cue(
     r"""so far|to date|on average|an average|averag\w+|last (?:week|month|night|year|quarter)|yesterday|this morning
-    |spent|took|measured|came (?:in|to)|stands? at|peaked|remaining|left in"""
+    |spent|took|measured|came (?:in|to)|stands? at|peaked|remaining|left in
+    |(?:is|are) (?:\w+ly )?(?:up|down)(?! to| from)"""
 )
 _BINDING = cue(
     r"""must|shall|may|required?|requires|needs?|allowed|up to|at (?:least|most)|within|more than|per|every|each
     |only|notice|stays?|remains?|window|timeout|interval|rate"""
 )
 _LIMITING = cue(r"must|up to|at (?:least|most)|more than|per")
-_ASKS_ANOTHER = cue(r"(?:can|could|would|will|do|did|have|are) (?:you|any\w+|some\w+)")
+_OUTCOME = cue(r"decision|decided|agreed|resolved|outcome")
+_DATED = re.compile(
+    r"^(?!(?:i|we|you|it|that|this(?! \w+'s))\b)\w.*\b(?:is|are|starts|opens|closes)(?: on| now| still)? \Z",
+    re.IGNORECASE,
+)
 _SUPPOSING = re.compile(r"^If |\b(?:would|could)\b|~\d")
 _IN_PASSING = cue(r"if|would|could|my|i|i'm|i've|here|about|around|roughly")
 
@@ -63,16 +67,13 @@ def is_personal(sentence: Sentence) -> bool:
     return bool(_PRIVATE.search(sentence.text)) or sentence.chance("personal") > 0.5
 
 
-def is_proposal(sentence: Sentence) -> bool:
-    """A question with an answer in it, such as "make it 20?", proposes that answer."""
-    if _ASKS_ANOTHER.search(sentence.text):
-        return False
-    chance = sentence.chance("proposal")
-    if sentence.part.kind == "message" and "let's" in sentence.text.casefold():
-        return sentence.chance("decision", "change") < 0.6
-    if sentence.part.kind == "message" and (_PROPOSING.search(sentence.text) or sentence.asks):
-        return chance > 0.2 or (sentence.asks and chance + sentence.chance("change") > 0.2)
-    return chance > 0.6 or (sentence.where == "minutes" and bool(_MOVED.search(sentence.text)))
+def consequence(sentence: Sentence) -> Sentence | None:
+    """What follows for the work from something personal, cut off from its reason."""
+    segment = sentence.segment
+    so = _SO.search(segment.text)
+    if not so or _ABOUT_THEM.search(text := segment.text[so.end() :]):
+        return None
+    return replace(sentence, segment=Segment(segment.part, segment.start + so.end(), text), text=plain(text))
 
 
 def set_aside(passage: Passage, sentence: Sentence) -> Refusal | None:
@@ -82,7 +83,7 @@ def set_aside(passage: Passage, sentence: Sentence) -> Refusal | None:
         sentence.segment.lead,
         sentence.segment.label if sentence.where == "ticket" else "",
     )
-    if any(_SET_ASIDE.search(name) for name in names if len(name) < 60):
+    if any(_SET_ASIDE.search(name) for name in names if len(name) < 60) and not _OUTCOME.match(sentence.text):
         return refusals.SET_ASIDE
     return refusals.BY_STANCE["question"] if sentence.asks else None
 
@@ -93,8 +94,8 @@ def weigh(passage: Passage, sentence: Sentence, answer: Answer) -> Refusal | boo
     if segment.form == "field":
         # Every ticket has an assignee, which is news only where another source names someone too.
         return answer.value.type == "date" or (passage.shape != "ticket" and not answer.weak)
-    # An agenda lists what is to be talked about, so only what was decided or changed there stands alone.
-    if any(_AGENDA.search(name) for name in passage.headings[-1:]) and stance_of(sentence, answer) == "states":
+    # An agenda lists what is to be talked about. Only whole sentences there are notes of what was said.
+    if any(_AGENDA.search(name) for name in passage.headings[-1:]) and shape_of(sentence.text) != "statement":
         answer = replace(answer, weak=True)
     if segment.form == "cell":
         return where in ("page", "minutes") and not answer.weak
@@ -103,22 +104,52 @@ def weigh(passage: Passage, sentence: Sentence, answer: Answer) -> Refusal | boo
         return refusals.BY_STANCE[max(refusals.BY_STANCE, key=sentence.chance)]
     if _HEDGE.search(segment.words, *answer.clause):
         return refusals.BY_STANCE["guess"]
-    if answer.value.type == "number" and _MEASURED.search(segment.words, *answer.clause) and not answer.changes:
+    if (
+        answer.value.type == "number"
+        and _MEASURED.search(segment.words, *answer.clause)
+        and not _is_set(sentence, answer)
+    ):
         return refusals.BY_STANCE["report"]
     days = bounds(answer.value) if answer.value.type == "date" else None
     if days and where != "page" and days[1] < sentence.part.at.date():
         return refusals.PAST
-    return asserting >= ALONE[where] and not answer.weak and _lasts(sentence, answer)
+    return (
+        (asserting >= ALONE[where] or (answer.changes and asserting > 0.5))
+        and not answer.weak
+        and _lasts(sentence, answer)
+    )
+
+
+def dates_an_event(sentence: Sentence, answer: Answer) -> bool:
+    """A line of a timeline: a date with its year, a colon, and what happened."""
+    head, _, event = sentence.text.partition(": ")
+    written = plain(sentence.segment.words[slice(*answer.span)])
+    return answer.value.type == "date" and head == written and answer.value.key[:4] in head and len(event.split()) > 2
+
+
+def _is_set(sentence: Sentence, answer: Answer) -> bool:
+    """A measurement can move from one figure to another too."""
+    return answer.changes and (names_a_setting(sentence.text) or bool(dimension(answer.value)))
 
 
 def _asserting(sentence: Sentence, answer: Answer) -> float:
     """The classifier's view, with what the answer's own wording shows."""
     segment, asserting = sentence.segment, sentence.chance(*ASSERTING)
+    if is_flat(sentence):
+        asserting += sentence.chance("proposal")
     if answer.value.type == "person" and not answer.weak:
-        return asserting + sentence.chance("commitment", "report", "chatter") * (0.9 if answer.changes else 0.4)
+        return asserting + sentence.chance("commitment", "request", "report", "chatter") * (
+            0.9 if answer.changes else 0.4
+        )
     if sentence.where == "page":
         labelled = segment.label and len(content_words(segment.text[segment.body :])) <= 5
-        return max(asserting + sentence.chance("detail") / 2, 0.6 if labelled else 0.0)
+        labelled = labelled or dates_an_event(sentence, answer)
+        return max(
+            asserting + sentence.chance("detail", "request", "commitment", "report") / 2, 0.6 if labelled else 0.0
+        )
+    if answer.value.type == "date" and _DATED.search(segment.words, 0, answer.span[0]):
+        # The day of an outing sounds like small talk, and is still what people look up.
+        return asserting + sentence.chance("chatter", "request", "commitment") * 0.7
     if answer.changes or says_changed(sentence, answer):
         return asserting + sentence.chance("report", "history", "commitment", "chatter") / 2
     return asserting + sentence.chance("commitment") / 2 * (answer.value.type in ("date", "person"))
@@ -127,18 +158,16 @@ def _asserting(sentence: Sentence, answer: Answer) -> float:
 def _lasts(sentence: Sentence, answer: Answer) -> bool:
     """Most numbers and names are mentioned in passing. One that lasts is a price, a limit, a rule or a decision."""
     value, clause = answer.value, sentence.segment.words[slice(*answer.clause)]
-    if value.type in ("date", "person"):
+    if value.type in ("date", "person", "choice"):
         return True
     if stance_of(sentence, answer) != "states" and (value.type != "version" or sentence.where == "minutes"):
         return sentence.chance("change", "decision") > 0.3 or bool(dimension(value))
-    if value.type == "choice":
-        return sentence.where == "page"
     ruled = any(map(kin, content_words(clause))) or bool(_BINDING.search(clause))
     if sentence.where == "page":
         if not ruled and _SUPPOSING.search(clause):
             return False
         # A short sentence that leads up to a count in digits is there to give that count.
-        pointed = value.text[:1].isdigit() and len(clause.split()) <= POINTED and answer.clause[1] - answer.span[1] < 3
+        pointed = value.text[:1].isdigit() and len(clause.split()) <= POINTED
         return ruled or pointed or value.type != "number" or bool(dimension(value) or sentence.segment.label)
     if _IN_PASSING.search(clause) or re.search(r"~\d", clause):
         return False

@@ -18,6 +18,8 @@ class Answer:
     changes: bool = False
     """Whether its very wording shows a change."""
     weak: bool = False
+    shared: bool = False
+    """Whether its sentence gives other answers too."""
     otherwise: str = ""
     """The key of another defensible reading, as when day and month may be either way round."""
 

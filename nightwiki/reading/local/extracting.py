@@ -8,7 +8,7 @@ from nightwiki.config.team import ProjectSettings
 from nightwiki.model.claim import CLOSED, MAX_QUOTE, OPEN, Assertion, Draft, Quote, Reading, Rejection, Stance
 from nightwiki.model.passage import Passage
 from nightwiki.reading.embedding import Embedder
-from nightwiki.reading.local import admission, refusals, rules, wording
+from nightwiki.reading.local import admission, proposals, refusals, rules, wording
 from nightwiki.reading.local.answer import Answer
 from nightwiki.reading.local.choices import find_choice, find_yes_or_no, own_words
 from nightwiki.reading.local.figures import date_order_in, find_figures
@@ -24,7 +24,6 @@ from nightwiki.reading.local.vetoes import qualifiers_in
 from nightwiki.reading.local.work import closing_reply, find_work
 from nightwiki.values import Clock
 
-SHORT_PROPOSAL = 20
 _STAMP = re.compile("creat|updat|edit|resolved|closed|merged|modif|viewed", re.IGNORECASE)
 
 
@@ -52,6 +51,9 @@ class _Extraction:
             yield Rejection(Quote(sentence.segment.part, ""), refusals.NOTHING.test, refusals.NOTHING.reason)
         elif found and admission.is_personal(sentence):
             yield _rejection(sentence, refusals.PERSONAL)
+            if outcome := admission.consequence(sentence):
+                drafts = (each for each in self.read(outcome) if isinstance(each, Draft))
+                yield from (each for each in drafts if each.says.stance == "changes" and each.says.value.type != "text")
         else:
             yield from found
 
@@ -68,7 +70,7 @@ class _Extraction:
         if segment.form == "field" and passage.shape == "ticket":
             return [each for each in typed if each.value.type == "date" or OWN_FIELD.fullmatch(segment.label)]
         if typed:
-            return typed
+            return [replace(each, shared=len({other.clause for other in typed}) > 1) for each in typed]
         if named := find_yes_or_no(segment) or find_choice(segment, passage.people):
             return [named]
         return [own_words(segment)] if segment.form == "sentence" and rules.may_be_kept(sentence) else []
@@ -76,7 +78,7 @@ class _Extraction:
     def _admit(self, sentence: Sentence, answer: Answer) -> Draft | Rejection:
         value = answer.value
         asked_of = value.text if value.type == "person" and answer.changes and answer.weak else None
-        if asked_of or admission.is_proposal(sentence):
+        if asked_of or proposals.is_proposal(sentence):
             support = self.talk.acceptance(sentence, value, asked_of)
             if support is None or (value.type == "text" and not rules.is_joint_proposal(sentence)):
                 return _rejection(sentence, refusals.UNACCEPTED)
@@ -108,8 +110,8 @@ class _Extraction:
         question = wording.ask(passage, segment, answer, frame)
         says = self._assertion(sentence, frame, question, statement, answer)
         # An accepted proposal is often a question, and stands by its acceptance.
-        accepted = support is not None and len(sentence.text.split()) <= SHORT_PROPOSAL
-        alone = alone and (accepted or stands_alone(sentence, answer.value, stance))
+        accepted = support is not None and len(sentence.text.split()) <= proposals.SHORT_PROPOSAL
+        alone = alone and (accepted or stands_alone(sentence, answer, stance, frame))
         says = replace(says, stance=stance, provisional=not alone or frame.is_vague)
         return Draft(_quote(sentence, answer), says, support or ())
 
@@ -122,7 +124,7 @@ class _Extraction:
         statement = wording.state_work(passage, segment, frame)
         says = self._assertion(sentence, frame, wording.shorten(statement, wording.LABEL_WORDS), statement, answer)
         says = replace(says, pool="work", work=item.work, provisional=item.ended)
-        yield Draft(_quote(sentence, answer), says)
+        yield Draft(_quote(sentence, answer), says, (item.promise,) if item.promise else ())
         if not item.ended and (reply := closing_reply(self.talk, sentence, item.work)):
             yield Draft(Quote(reply.segment.part, reply.segment.text), replace(says, value=CLOSED, provisional=True))
 

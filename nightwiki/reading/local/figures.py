@@ -7,47 +7,26 @@ from typing import Literal
 from nightwiki.model.value import Value
 from nightwiki.reading.local.answer import Answer, Span
 from nightwiki.reading.local.clauses import clause_around
+from nightwiki.reading.local.mentions import ARROW, CHANGING, is_a_name, is_aside
 from nightwiki.reading.local.segments import Segment
 from nightwiki.reading.local.words import cue
 from nightwiki.values import Clock, Found, comparable, find_values, same_value
 from nightwiki.values.comparing import dimension
-from nightwiki.values.units import DURATION
 
 MOST_ANSWERS = 4
-
-_ARROW = re.compile(r"[`*\s]*(?:-+>|→|=>)[`*\s]*")
 _ONWARD = re.compile(r"[^.;]{0,30}?\b(?:to|until)\b[`*\s]*(?:the |about |\w+day,? )?")
 _FROM = cue(r"from(?: the| about)?[`* ]*\Z")
 _FORMER = cue(
     r"""(?:instead of|rather than|in place of|not|(?:up|down) from|was|were|previously|formerly|originally|used to be
     |no longer|replaces|old)(?: on| at| the| by| in)?[`* ]*\Z"""
 )
-_STEP_BEFORE = cue(r"(?:by|another|extra|additional|further|slip\w*|pushed(?: back| out)?|delayed|back) \Z")
-_STEP_AFTER = re.compile(
-    r" (?:earlier|later|sooner|longer|shorter|more|less|fewer|ago|late|early|in a row|running)\b(?! than \d)"
-)
-_PER = cue(r"(?:per|for (?:every|each)|in the (?:first|last|past)|over the (?:last|past)|out of) \Z")
-_SINCE = cue(r"(?:as of|as from|effective(?: from)?|since|with effect from|updated|dated) \Z")
 _WEEKDAY = re.compile(r"(?:this |next )?(?:[a-z]+day|mon|tues?|wed|thu(?:rs)?|fri|sat|sun|tomorrow)", re.IGNORECASE)
-_ATTRIBUTIVE = re.compile(r"\w+-[a-z]", re.IGNORECASE)
 _PLANNED = cue(r"(?:to|until|be on|is on|is now) \Z")
-_HAS_DIGIT = re.compile(r"\d")
+_YEAR = re.compile(r"\d{4}|'\d\d")
+_PLAN = cue(
+    r"will|plan\w*|target\w*|expect\w*|due|deadline|launch\w*|ships?|releas\w+|live|starts?|begins?|opens?|next"
+)
 _SLASHED = re.compile(r"\b(\d\d?)/(\d\d?)/\d\d")
-_NOW = cue(r"today|tonight|yesterday|last \w+|.* ago")
-_VERSION_CUE = cue(
-    r"""(?:requires?|needs?|minimum|min|least|upgrad\w+|downgrad\w+|pin(?:ned|s)?|bump\w*|supports?|runs?|running|uses?
-    |using|version|standardi[sz]\w+|mov\w+|target\w*)(?: \S+){0,4} \Z|(?:is|to|now|be) \Z"""
-)
-_SETTING = re.compile(r"(?:[=:→>|]|\b(?:is|are|be|to|at|of|now|than|stays?|remains?|about|only|it's|max|min))[`*\s]*\Z")
-_ORDINAL = re.compile(r"(?:first|second|third|\w+th|\d+(?:st|nd|rd))\b", re.IGNORECASE)
-_VAGUE = re.compile(
-    r"(?:one|a couple|a few|a second|a minute|half)\b(?! (?:full |whole )?(?:hour|day|week|month|year|an? |in ))",
-    re.IGNORECASE,
-)
-_CHANGING = cue(
-    r"""mov\w+|chang\w+|push\w+|slip\w*|rais\w+|lower\w*|cut|bump\w*|increas\w+|reduc\w+|extend\w+|shorten\w+|drop\w*
-    |up|down|go(?:es|ing)?|went|gone|switch\w+|reschedul\w+|postpon\w+|brought|pull\w+|upgrad\w+|shift\w+|grow\w*|ris\w+"""
-)
 
 
 def find_figures(segment: Segment, clock: Clock, *, timeless: bool = False) -> list[Answer]:
@@ -56,11 +35,9 @@ def find_figures(segment: Segment, clock: Clock, *, timeless: bool = False) -> l
     found = [each for each in find_values(text, clock) if each.start >= segment.body]
     found = [_looking_ahead(text, each, clock) for each in _with_ranges(text, found)]
     if timeless:
-        found = [
-            each for each in found if each.value.type != "date" or not _WEEKDAY.fullmatch(text, each.start, each.end)
-        ]
-    asides = [each for each in found if _is_aside(text, each, found)]
-    figures = [each for each in found if each not in asides and not _is_a_name(segment, each, found)]
+        found = [kept for each in found if (kept := _without_a_today(text, each))]
+    asides = [each for each in found if is_aside(text, each, found)]
+    figures = [each for each in found if each not in asides and not is_a_name(segment, each, found)]
     former = {new: old for old in figures if (new := _successor(text, old, figures))}
     figures = [each for each in figures if each not in former.values() and not _FORMER.search(text, 0, each.start)]
     figures = [each for each in figures if not _repeats(each, figures)]
@@ -103,6 +80,18 @@ def _looking_ahead(text: str, found: Found, clock: Clock) -> Found:
     return Found(found.start, found.end, coming) if coming else found
 
 
+def _without_a_today(text: str, found: Found) -> Found | None:
+    """In standing text, "in a year" is a length of time, and "in January" every January unless a plan is told."""
+    if found.value.type != "date":
+        return found
+    if _WEEKDAY.fullmatch(text, found.start, found.end):
+        return None
+    if length := next((value for value in found.others if value.type == "number"), None):
+        return Found(found.start, found.end, length)
+    recurs = len(found.value.key) < len("2000-01-01") and not _YEAR.search(text, found.start, found.end)
+    return None if recurs and not _PLAN.search(text) else found
+
+
 def _with_ranges(text: str, found: list[Found]) -> list[Found]:
     """The two ends of "between 3 and 5 days" are one figure."""
     joined: list[Found] = []
@@ -115,55 +104,16 @@ def _with_ranges(text: str, found: list[Found]) -> list[Found]:
     return joined
 
 
-def _is_aside(text: str, found: Found, all_found: list[Found]) -> bool:
-    """It says when or by how much something changed, or is a turn of phrase."""
-    written = text[found.start : found.end]
-    if found.value.type == "date":
-        spelled_out = any(
-            other.value.type == "date"
-            and 0 < other.start - found.end < 10
-            and _HAS_DIGIT.search(text, other.start, other.end)
-            for other in all_found
-        )
-        restated = spelled_out and not _HAS_DIGIT.search(written) and " to " not in text[found.end : found.end + 5]
-        return bool(restated or _NOW.fullmatch(written) or _SINCE.search(text, 0, found.start))
-    if found.value.type != "number":
-        return False
-    step = _STEP_BEFORE.search(text, 0, found.start) and (len(all_found) > 1 or _CHANGING.search(text))
-    return bool(step or re.search(r" (?:more|extra) ", written) or _STEP_AFTER.match(text, found.end))
-
-
-def _is_a_name(segment: Segment, found: Found, all_found: list[Found]) -> bool:
-    """It belongs to the question, like the number in "version 3 ships in May" or in "per 100 orders"."""
-    text, value = segment.words, found.value
-    alone = not text[segment.body : found.start].strip("`* ")
-    labelled = alone and segment.body > 0
-    arrowed = _ARROW.match(text, found.end)
-    if value.type == "date":
-        return len(value.key) == len("2000") and not labelled
-    if value.type == "version":
-        dated = any(other.value.type == "date" for other in all_found)
-        return dated or not (segment.body > 0 or arrowed or _VERSION_CUE.search(text, 0, found.start))
-    if value.type != "number" or labelled:
-        return False
-    if _ATTRIBUTIVE.match(text, found.start) and not text[found.start].isalpha():
-        # "A 14-day trial" says how long; "64-bit builds" and "12-hour shifts" say which.
-        return dimension(value) != DURATION or not text[: found.start].casefold().endswith(("a ", "an "))
-    if _PER.search(text, 0, found.start) or _ORDINAL.match(text, found.start) or _VAGUE.match(text, found.start):
-        return True
-    return not value.unit and not (arrowed or _SETTING.search(text, 0, found.start))
-
-
 def _successor(text: str, old: Found, figures: list[Found]) -> Found | None:
     """The figure that the words put in the place of this one."""
     rivals = [each for each in figures if comparable(each.value, old.value) and not same_value(each.value, old.value)]
     if following := next((each for each in rivals if each.start > old.start), None):
         between = text[old.end : following.start]
-        moved = _FROM.search(text, 0, old.start) and _ONWARD.fullmatch(between) and _CHANGING.search(text)
-        if moved or _ARROW.fullmatch(between):
+        moved = _FROM.search(text, 0, old.start) and _ONWARD.fullmatch(between) and CHANGING.search(text)
+        if moved or ARROW.fullmatch(between):
             return following
     earlier = [each for each in rivals if each.start < old.start]
-    if earlier and _FROM.search(text, 0, old.start) and old.start - earlier[-1].end < 12 and _CHANGING.search(text):
+    if earlier and _FROM.search(text, 0, old.start) and old.start - earlier[-1].end < 12 and CHANGING.search(text):
         return earlier[-1]
     return (earlier[-1] if earlier else following) if _FORMER.search(text, 0, old.start) else None
 

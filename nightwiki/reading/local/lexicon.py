@@ -17,10 +17,10 @@ FILLERS = words(
     think this those though through thru til till to today told tomorrow too total under unless until up upon us use
     used uses using ve very via want wants was wasn't way we well were what whatever when where whether which while who
     whole whom whose why will with within without won't would yeah yep yes yet you your yours
-    agree agreed approved bump bumped bumping change changed changes changing confirmed correction decided decision
-    delayed extended increase increased lower lowered lowering move moved moves moving postponed pushed pushing raise
-    raised raises raising reduce reduced remain remains rescheduled reverted set sets shift shifted shifts slip slipped
-    slips stay stays unchanged update updated date value amount number figure"""
+    agree agreed approved bump bumped bumping change changed changes changing confirmed correct correction decided
+    decision delayed extended increase increased lower lowered lowering move moved moves moving postponed pushed
+    pushing raise raised raises raising reduce reduced remain remains rescheduled reverted set sets shift
+    shifted shifts slip slipped slips stay stays unchanged update updated date value amount number figure"""
 )
 
 KINDRED = {
@@ -47,6 +47,7 @@ KINDRED = {
     "install": "install installation fit deploy",
 }
 """Words that name what is asked about a thing, not the thing."""
+SETTINGS = words("most least cost budget keep try aim default")
 
 RIVALS = (
     ("alpha", "beta", "pilot trial", "preview", "dogfood", "rc", "ga", "rehearsal dry", "prototype", "freeze"),

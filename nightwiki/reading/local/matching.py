@@ -11,10 +11,12 @@ from nightwiki.reading.local.alignment import features
 from nightwiki.reading.local.classifier import load_scorer
 from nightwiki.reading.local.frames import Frame
 from nightwiki.reading.local.profiles import Profile, profile
+from nightwiki.reading.local.words import names_a_limit
 from nightwiki.values import same_value
 from nightwiki.values.comparing import dimension, magnitude
 from nightwiki.values.days import bounds
 from nightwiki.values.numerals import written_amount
+from nightwiki.values.units import DURATION
 
 # In log-odds, chosen on the development scenarios.
 CERTAIN = 20.0
@@ -22,9 +24,12 @@ NAMES_THE_OLD = 3.0
 SAME_VALUE = 2.5
 CHANGE = 1.0
 ON_RECORD = 0.4
-REMARK = -0.6
+REMARK = -1.5
+MEASURED = -1.5
 OTHER_WEEKDAY = 0.4
 BIAS = 0.3
+OF_A_SIZE = 0.4
+FAR = 2.0
 PARAPHRASE = 0.85
 """The cosine above which two rules say the same."""
 
@@ -70,8 +75,12 @@ def _by_values(first: Claim, second: Claim) -> float:
     else:
         shift = -0.5 * _in_passing(first) - _in_passing(second)
         shift += REMARK if second.kind == "message" else ON_RECORD if first.kind != "message" else 0.0
+        shift += MEASURED * (_measures(first, second) or _measures(second, first))
     if old.type in ("choice", "yes-no", "version"):
         return shift - 1.5  # Such questions often have many answers at once.
+    # A handbook is full of lengths of time, so two of a size prove nothing.
+    if second.says.stance != "changes" and old.type in ("date", "number") and dimension(old) != DURATION:
+        shift += OF_A_SIZE
     return shift - _distance(old, new)
 
 
@@ -80,13 +89,19 @@ def _in_passing(claim: Claim) -> bool:
     return claim.says.provisional and (claim.kind == "message" or claim.says.value.type == "number")
 
 
+def _measures(remark: Claim, rule: Claim) -> bool:
+    """A plain figure in chat, beside a limit, more often tells how things stand than what the limit is."""
+    limits = [names_a_limit(Frame.of(claim.says).focus) for claim in (remark, rule)]
+    return remark.kind == "message" and remark.says.value.type == "number" and limits == [False, True]
+
+
 def _distance(old: Value, new: Value) -> float:
-    """An answer seldom changes more than fourfold, nor a date by more than five weeks or to another weekday."""
+    """A number seldom more than doubles or halves, and a date seldom moves beyond a fortnight or to another weekday."""
     if old.type == "number":
         bare = not (old.unit and new.unit)
         low, high = sorted(abs(float(written_amount(v.text) or 0) if bare else magnitude(v)) for v in (old, new))
-        return (dimension(old) != dimension(new)) + (max(0.0, math.log(high / low / 4)) * 1.5 if low else 1.0)
+        return (dimension(old) != dimension(new)) + (FAR * max(0.0, math.log(high / low / 2)) if low else 1.0)
     if (ours := bounds(old)) and (theirs := bounds(new)):
         days = abs((ours[0] - theirs[0]).days)
-        return min(3.0, max(0, days - 35) / 30) + (OTHER_WEEKDAY if days % 7 else -OTHER_WEEKDAY)
+        return min(3.0, FAR * math.log(max(days, 14) / 14)) + (OTHER_WEEKDAY if days % 7 else -OTHER_WEEKDAY)
     return 0.0

@@ -25,7 +25,8 @@ _TAKES = r"""(?:tak(?:es?|en|ing)|took) (?:(?:\S+ ){0,4}?over|on|ownership of|ch
 _OWNS = r"""own(?:s|ing)?|lead(?:s|ing)?|run(?:s|ning)?|manag(?:es?|ing)|handl(?:es?|ing)|driv(?:es?|ing)|chair(?:s
     |ing)?|coordinat(?:es?|ing)|maintain(?:s|ing)?|oversee(?:s|ing)?|head(?:s|ing)? up|look(?:s|ing)? after|sign(?:s
     |ing)? off|(?:remains )?(?:responsible|accountable) for|in charge of|on point for|(?:the|our
-    |your) (?:\S+ ){0,3}?(?:owner|lead|dri|contact|manager|maintainer|approver|chair|coordinator)"""
+    |your) (?:\S+ ){0,3}?(?:owner|lead|dri|contact|manager|maintainer|approver|chair|coordinator
+    |officer|director|editor)"""
 _TAKES_OVER = re.compile(_WILL + cue(_TAKES).pattern, re.IGNORECASE)
 _IS_OWNER = re.compile(_WILL + cue(_OWNS).pattern, re.IGNORECASE)
 _DOES = re.compile(
@@ -112,8 +113,9 @@ def _labelled(segment: Segment, named: list[Named]) -> Answer | None:
     if len(inside) == 1:
         (start, end), name = inside[0]
         before = text[segment.body : start].strip("*_@[ ")
+        duty = segment.form == "cell" and not re.search(r"\d", segment.label) and named == inside
         if (not before or _ROLE.fullmatch(before.rstrip(": "))) and re.match(r"[*_ .]*(?:\Z|[,(\]]|only)", text[end:]):
-            return Answer(person(name), (start, end), whole, weak=not _ROLE.search(f"{label} {before}"))
+            return Answer(person(name), (start, end), whole, weak=not (_ROLE.search(f"{label} {before}") or duty))
     elif not inside and _ROLE.search(label) and _FULL_NAME.fullmatch(body) and not re.search("(?i)team|group", body):
         return Answer(person(body.lstrip("@")), (segment.body, len(text)), whole)
     return None
@@ -136,7 +138,7 @@ def _in_sentence(text: str, named: list[Named], speaker: str | None) -> Iterator
         elif not own and _HELD.search(text, 0, start):
             yield (start, end), name, False, False
         elif not own and (verb := _DOES.match(text, end)) and not _TALKS.search(verb[0]):
-            yield (start, end), name, False, speaker is not None or "ing" not in verb[0]
+            yield (start, end), name, False, speaker is not None or " will " in verb[0]
     if speaker and (mine := _MINE.search(text)):
         taken = "now" in mine[0] or bool(_LEAVE.match(text))
         if taken or not mine[0].startswith(("to", "with")):

@@ -12,7 +12,8 @@ _LEANING = re.compile(
 )
 _NOT_ALONE = cue(r"i|i'm|i've|i'd|i'll|my|me|above|below|these|this one|might|maybe|probably|looks like")
 _RULE = cue(
-    r"""must|never|always|only|cannot|can't|(?:do|does|is|are|will) not|no|required?|requires|needs|may|can|shall
+    r"""^every|^all|must|never|always|only|cannot|can't|(?:do|does|is|are|will) not|no|required?|requires
+    |needs|may|can|shall|entitled|eligible|excluded|reimburse\w*|covered|prohibited|forbidden|mandatory
     |out of scope|not in scope"""
 )
 _DECIDED = cue(

@@ -134,6 +134,8 @@ def _cells(index: int, start: int, line: str, header: list[str]) -> Iterator[Seg
     if not cells:
         return
     first, name = cells[0]
+    if name.casefold() in ("x", "✓", "✔"):
+        return  # a row of a register
     for place, (offset, cell) in enumerate(cells[1:], 1):
         if cell:
             # The row's name belongs in the quote, unless other answers stand between.

@@ -29,6 +29,12 @@ class Sentence:
         vector = self.embedder.embed([self.text])[0]
         return load_classifier("stances").chances(vector, sentence_terms(self.text, self.where))
 
+    @cached_property
+    def worth(self) -> float:
+        """How likely it is to be worth keeping, and no advice, slogan, story, heading or agenda item."""
+        vector = self.embedder.embed([self.text])[0]
+        return load_classifier("worth").chances(vector, sentence_terms(self.text, self.where))["keep"]
+
     def chance(self, *stances: str) -> float:
         return sum(self.stances.get(stance, 0.0) for stance in stances)
 

@@ -11,12 +11,13 @@ _CHANGE = cue(
     r"""instead|from now on|going forward|no longer|any ?more|as of (?:today|now|this)|effective
     |correcti(?:on|ng)|(?:mov|push|slipp|slid|bump|shift|switch|chang|rais|lower|reduc|increas|extend|shorten
     |lengthen|postpon|reschedul|delay|revert|renam|replac|dropp|cutt|trimm|tighten|doubl|halv|revis|deferr)(?:ed
-    |ing)|in (?:\w+ |\w+'s )?place|(?:moves|slips|shifts|changes|drops|rises|raises|lowers|increases|reduces|bumps?
+    |ing)|in (?:\w+ |\w+'s )?place|(?:moves|slides?
+    |slips|shifts|changes|drops|rises|raises|lowers|increases|reduces|bumps?
     |back|down|cut)(?: \S+){0,5}? to|(?:went|gone|going|goes) (?:up|down)|(?:put|brought|pulled) (?:back|forward)
     |(?:is|are|it's|will|won't|we) now|now \w+s|(?:^|(?<=the ))new (?:\S+ ){1,5}(?:is|will be)
     |new (?:\S+ ){0,2}(?:date|day|time|deadline|price|limit|owner|cap|target)|(?:i|we)(?: will|'ll| have to
     | must)? (?:move|shift|push|change|raise|lower|postpone)|rather than|now (?:on|at)|scratch that|after all
-    |is (?:the )?(?:right|correct)"""
+    |is (?:the )?(?:right|correct)|back (?:at|on)"""
 )
 _GOES_TO = cue(r"(?:goes|going|go) to \Z")
 _SAME = cue(

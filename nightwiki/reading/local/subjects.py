@@ -18,8 +18,9 @@ _GENRE = cue(
 )
 _ANYWHERE = cue(
     r"""general|random|announcements?|all|everyone|team|chat|misc\w*|other|off ?topic|social|help|questions
-    |(?:any )?other\sbusiness|aob|actions?|action items|decisions?|updates?|agenda|discussion|next(?: steps)?
-    |status|topics?|attend\w+|summary"""
+    |(?:any )?other\sbusiness|aob|actions?|action items|decisions?|updates?|(?:\w+ )?agenda(?: items)?
+    |discussion|next(?: steps)?
+    |to ?dos?|status|schedule|topics?|attend\w+|summary"""
 )
 _CHANNEL_PREFIX = re.compile(r"^(?:proj|project|prj|team|feat|wg|tmp|ext)[-_]", re.IGNORECASE)
 
@@ -43,7 +44,9 @@ def _declared_in(text: str, projects: Sequence[ProjectSettings]) -> list[str]:
 def _inferred(passage: Passage) -> str:
     if passage.minutes:
         named = (_name(heading) for heading in reversed(passage.headings) if not re.search(r"\d\d", heading[3:]))
-        return next(filter(None, named), "") or _name(re.sub(r"[-_]|\S*\d\S*$", " ", passage.title.partition(",")[0]))
+        return next(filter(None, named), "") or _name(
+            re.sub(r"[-_]|\b\d[\d./-]*$", " ", passage.title.partition(",")[0])
+        )
     if passage.shape == "section" and passage.parts[0].kind == "page" and "/" not in passage.container:
         return _name(passage.title) or _place(passage.container)
     fields = dict(part.text.casefold().partition(": ")[::2] for part in passage.parts if part.role == "field")

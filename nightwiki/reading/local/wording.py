@@ -3,15 +3,17 @@
 import re
 
 from nightwiki.model.passage import Passage
-from nightwiki.reading.local.answer import Answer, without
+from nightwiki.reading.local.answer import Answer, Span, without
 from nightwiki.reading.local.frames import OWN_FIELD, Frame
 from nightwiki.reading.local.lexicon import FILLERS
 from nightwiki.reading.local.segments import Segment
-from nightwiki.reading.local.words import BLANK, content_words, naming_words, plain
+from nightwiki.reading.local.syntax import points_outside, shape_of
+from nightwiki.reading.local.words import BLANK, content_words, cue, naming_words, plain
 from nightwiki.values.days import MONTHS
 
 LABEL_WORDS = 8
 CONTEXT_WORDS = 14
+SENTENCE_WORDS = 25
 
 _OPENER = re.compile(
     r"(?:(?:so|ok|okay|fyi|btw|also|and|but|well|yes|yep|yeah|sure|no|nope|right|actually|heads[ -]up|reminder|update"
@@ -24,6 +26,7 @@ _PROPOSING = re.compile(
     r"|i (?:propose|suggest|think|want|'d like)(?: that)?(?: we should| we| to)?) ",
     re.IGNORECASE,
 )
+_CONDITIONS = cue(r"if|when|unless|provided|conditions?|requirements?|criteria")
 _SPEAKER = re.compile(r"^\[[^\]]{1,40}\]:? ")
 _SPELLED_OUT = re.compile(rf"\d{{4}}|\b(?:{'|'.join(MONTHS)})\b", re.IGNORECASE)
 _BLANK_COLUMNS = {"", "value", "date", "when", "notes", "details", "amount", "who", "person"}
@@ -40,12 +43,40 @@ def state(passage: Passage, segment: Segment, answer: Answer, frame: Frame) -> s
     written = segment.words[slice(*answer.span)]
     if value.type == "person" and written.casefold().split()[0] not in value.key.split():
         return f"{value.text} {'has taken over' if answer.changes else 'owns'}: {_owned(frame)}"
-    start, end = (0, len(segment.text)) if frame.borrowed and frame.borrowed == frame.rest else answer.clause
+    start, end = (0, len(segment.text)) if frame.borrowed and frame.borrowed == frame.rest else _extent(segment, answer)
     said = segment.words[start:end]
     if value.type == "date" and not _SPELLED_OUT.search(written):
         cut = answer.span[1] - start
         said = f"{said[:cut]} ({value.text}){said[cut:]}"
-    return _in_context(sentence_case(said), frame)
+    text = sentence_case(said)
+    if (
+        not frame.borrowed
+        and not segment.label
+        and passage.shape == "section"
+        and not passage.minutes
+        and shape_of(text) == "phrase"
+    ):
+        above = segment.lead or frame.heading.rpartition(" . ")[2]
+        return f"{sentence_case(shorten(above, LABEL_WORDS))}: {text}" if above else text
+    if _CONDITIONS.search(segment.lead) and not segment.before:
+        return f"{sentence_case(segment.lead)}: {text}"
+    return _in_context(text, frame)
+
+
+def thought(segment: Segment, answer: Answer) -> str:
+    """The words that its statement is made of."""
+    return segment.words[slice(*_extent(segment, answer))]
+
+
+def _extent(segment: Segment, answer: Answer) -> Span:
+    """The sentence, with its conditions. A whole clause does where the rest is long or gives other answers."""
+    clause = sentence_case(segment.words[slice(*answer.clause)])
+    whole = shape_of(clause) == "statement" and not points_outside(clause)
+    if whole and (
+        answer.shared or points_outside(plain(segment.text)) or len(plain(segment.text).split()) > SENTENCE_WORDS
+    ):
+        return answer.clause
+    return 0, len(segment.text)
 
 
 def agreed(proposal: str) -> str:
@@ -106,6 +137,8 @@ def _in_context(text: str, frame: Frame) -> str:
 
 def _owned(frame: Frame) -> str:
     after = frame.clause.partition(BLANK)[2]
+    if frame.ticket and points_outside(after):
+        return shorten(frame.ticket, CONTEXT_WORDS)
     words = _trimmed(frame.borrowed or (after if len(naming_words(after)) > 1 else frame.focus)).split()
     first = next((place for place, word in enumerate(words) if naming_words(word)), 0)
     return shorten(" ".join(words[first:]), LABEL_WORDS)

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 import snowballstemmer
 
-from nightwiki.reading.local.lexicon import FILLERS, KINDRED
+from nightwiki.reading.local.lexicon import FILLERS, KINDRED, SETTINGS
 
 BLANK = "□"
 """Stands where an answer was taken out."""
@@ -59,6 +59,16 @@ def stem(word: str) -> str:
 def kin(word: str) -> str | None:
     """The attribute that the word names, such as a cost or an upper limit."""
     return _kindred().get(stem(word))
+
+
+def names_a_setting(text: str) -> bool:
+    """Whether it speaks of a price, a limit or a target, which people set, unlike what they only count."""
+    return any(kin(word) in SETTINGS for word in content_words(text))
+
+
+@lru_cache(maxsize=20_000)
+def names_a_limit(text: str) -> bool:
+    return any(kin(word) in ("most", "least", "aim") for word in content_words(text))
 
 
 def naming_words(text: str) -> list[str]:

@@ -3,11 +3,13 @@
 import re
 from dataclasses import dataclass
 from datetime import date
+from typing import Literal
 
-from nightwiki.model.claim import Work
+from nightwiki.model.claim import Quote, Work
 from nightwiki.model.passage import Passage
 from nightwiki.reading.local.owners import names_in
 from nightwiki.reading.local.replies import Talk
+from nightwiki.reading.local.requests import find_request
 from nightwiki.reading.local.sentences import Sentence
 from nightwiki.reading.local.words import cue, naming_words
 from nightwiki.values import Clock, find_values
@@ -19,10 +21,14 @@ _BLOCKED = cue(
     r"""blocked|blocker|blocking|waiting (?:on|for)|awaiting|on hold|held up|stuck (?:on|until|waiting|behind)|stalled
     |(?:can't|cannot|unable to|nothing)(?: \S+){1,8} (?:until|till)"""
 )
+_DEPENDS = cue(
+    r"""stuck|parked|paused|frozen|pending|depends on|holding|held|waiting|without|until|till?|before we can
+    |still (?:no|not|need|needs|\w+n't)|\w+n't (?:\w+ ){1,4}yet"""
+)
+_SUPPOSED = cue(r"if|may be|might|in case|unless")
 _NOT_BLOCKED = cue(r"(?:no|not|isn't|aren't|non|any|never|was|were)[ -](?:a |longer )?block\w+|unblocked")
 _PROMISE = cue(r"i(?:'ll| will| shall|'m going to| am going to)(?! (?:be|not|try|see|need|never|let|think|have to)\b)")
 _ACTIONS = cue(r"actions?(?: items?| points?)?|next steps|to-? ?dos?|follow[- ]ups?|(?-i:AIs?)")
-_ASKED = cue(r"(?:can|could|would|will) you|please|pls")
 _ENDED = cue(
     r"""unblocked|no longer blocked|done|sent|finished|completed?|merged|shipped|signed|published|delivered|submitted
     |circulated|posted|filed|booked|ordered|fixed|sorted|resolved|arrived|received"""
@@ -34,6 +40,8 @@ _UNFINISHED = cue(r"not|\w+n't|yet|will|\w+'ll|once|when|if|until|be|almost|near
 class Item:
     work: Work
     ended: bool = False
+    promise: Quote | None = None
+    """The reply that made a request a commitment."""
 
 
 def find_work(talk: Talk, sentence: Sentence) -> Item | None:
@@ -42,31 +50,36 @@ def find_work(talk: Talk, sentence: Sentence) -> Item | None:
         return Item(Work("blocker", _assignee(talk.passage))) if _is_stuck(sentence) else None
     if segment.form != "sentence" or len(naming_words(text)) < 2 or len(segment.text) > 300:
         return None
-    named = names_in(text, talk.passage.people)
     speaking = sentence.part.kind == "message"
     if sentence.where == "minutes" and (item := _action_item(talk.passage, sentence)):
         return item
     if sentence.where in ("page", "ticket") and not text.casefold().startswith(("blocked", "waiting")):
         return None
-    if _BLOCKED.search(text) and not _NOT_BLOCKED.search(text) and sentence.chance("blocker") > 0.5:
-        return (
-            None
-            if sentence.asks or re.search(r"\b(?:[Ii]f|may be|might)\b", text)
-            else Item(Work("blocker", author if speaking else None))
-        )
+    if _tells_of_a_block(sentence):
+        return Item(Work("blocker", author if speaking else None))
     if speaking and _PROMISE.search(text) and not sentence.asks and sentence.chance("commitment") > 0.5:
         due = _due(talk.passage, sentence)
         return Item(Work("commitment", author, due)) if due else None
-    if speaking and named and named[0][0][0] <= 1 and named[0][1] != author and _ASKED.search(text):
-        later = talk.passage.parts[segment.part + 1 :]
-        threaded = talk.passage.shape == "thread"
-        answered = sentence.part.reactions or any(
-            p.author == named[0][1] or (threaded and p.author != author) for p in later
-        )
-        if not answered and sentence.chance("request") > 0.5:
-            return Item(Work("request", named[0][1], _due(talk.passage, sentence)))
+    if speaking and (request := find_request(talk, sentence)):
+        kind: Literal["commitment", "request"] = "commitment" if request.promise else "request"
+        return Item(Work(kind, request.of, _due(talk.passage, sentence)), promise=request.promise)
     told = len(text) <= LONGEST_ENDING and ends_work(sentence) and sentence.chance("detail", "guess", "question") < 0.4
     return Item(Work("commitment", author), ended=True) if told else None
+
+
+def _tells_of_a_block(sentence: Sentence) -> bool:
+    """The plainer the words, the less sure the classifier need be."""
+    text = sentence.text
+    if (
+        sentence.asks
+        or len(naming_words(_BLOCKED.sub("", text))) < 2
+        or _NOT_BLOCKED.search(text)
+        or _SUPPOSED.search(text)
+    ):
+        return False
+    if _BLOCKED.search(text):
+        return sentence.chance("blocker") > 0.4
+    return bool(_DEPENDS.search(text)) and sentence.chance("blocker") > 0.7
 
 
 def ends_work(sentence: Sentence) -> bool:

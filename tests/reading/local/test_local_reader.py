@@ -155,3 +155,61 @@ def test_an_action_item_in_minutes_is_a_commitment(read):
     minutes = page("## Action items\n- Ada Reyes to order the new crates by 6 March", "Meeting notes 2 March 2026")
     (item,), _ = read(minutes, work=True)
     assert (item.work.kind, item.work.owner, item.work.due) == ("commitment", "Ada Reyes", date(2026, 3, 6))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Try to spend 20 minutes a day just looking at the trees.",
+        "[Pruning for 12 Kinds of Pear](https://example.org/pears)",
+        "These take about 3 hours.",
+        "For trees older than 8 years",
+        "If you picked for 6 hours, that would fill the trailer.",
+    ],
+)
+def test_advice_titles_and_fragments_on_a_page_are_no_facts(read, text):
+    assert read(page(text)) == ([], [])
+
+
+def test_a_statement_keeps_its_condition(read):
+    text = "A crate costs £18, but only for members"
+    (fact,), _ = read(page(text))
+    assert fact.statement == text
+
+
+def test_a_phrase_is_stated_under_its_heading(read):
+    (fact,), _ = read(page("## Cold store\n- 40 crates per rack"))
+    assert fact.statement == "Cold store: 40 crates per rack"
+
+
+def test_a_page_has_no_today_to_count_from(read):
+    (fact,), _ = read(page("Every ladder must be inspected again in 6 months."))
+    assert fact.value == "6 months"
+
+
+def test_an_open_question_is_not_agreed_by_a_yes(read):
+    facts, _ = read(*thread(("Bo Lind", "Why is the delivery fee £6?"), ("Ada Reyes", "Yes, agreed.")))
+    assert not facts
+
+
+def test_a_change_is_kept_without_its_personal_reason(read):
+    (fact,), _ = read(*thread(("Bo Lind", "Ada is off sick, so the cider tasting has moved to 21 April.")))
+    assert fact.value == "2026-04-21"
+    assert "sick" not in repr(fact)
+
+
+def test_a_request_that_is_taken_on_is_a_commitment(read):
+    asked = ("Bo Lind", "Could you order the new picking ladders, Ada?")
+    (item,), _ = read(*thread(asked, ("Ada Reyes", "Sure, will do")), work=True)
+    assert (item.work.kind, item.work.owner) == ("commitment", "Ada Reyes")
+    assert [citation.author for citation in item.citations] == ["Bo Lind", "Ada Reyes"]
+
+
+def test_a_request_to_anyone_has_no_owner(read):
+    (item,), _ = read(*thread(("Bo Lind", "Can someone check the cold store thermostat?")), work=True)
+    assert (item.work.kind, item.work.owner) == ("request", None)
+
+
+def test_a_blocker_need_not_say_blocked(read):
+    (item,), _ = read(*thread(("Bo Lind", "Bottling is paused until the supplier sends the corks.")), work=True)
+    assert item.work.kind == "blocker"
