@@ -2,14 +2,13 @@
 
 import argparse
 import json
-import shutil
 import subprocess
 import tempfile
 from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.speed.extremes import EXTREMES
-from benchmarks.speed.measuring import import_records, median, night_after, nightwiki, python, ratio, report
+from benchmarks.speed.measuring import import_records, median, night_after, nightwiki, note, python, ratio, report
 from benchmarks.speed.workspace import RECORDS_A_DAY, Workspace
 
 QUESTIONS = 200
@@ -23,12 +22,13 @@ def probe(name, *words):
 def first_night(home, records, sample):
     nightwiki(home, "init")
     stored = import_records(home, records)
-    report("import", stored, f"{len(records) / stored.wall:,.0f} records/s")
+    report("import", stored, f"{len(records) / stored.wall:,.0f} records/s (CPU {len(records) / stored.cpu:,.0f})")
     # Before and after, and the faster counts: a shared machine's speed drifts.
     before = embedding_alone(home, sample)
-    night = nightwiki(home, "run", "--night", night_after(records))
+    night = report("first night", nightwiki(home, "run", "--night", night_after(records)))
     alone = min(before, embedding_alone(home, sample), key=lambda timing: timing.wall)
-    return report("first night", night, ratio(night, alone, "embedding"))
+    note("first night", ratio(night, alone, "embedding"))
+    return night
 
 
 def embedding_alone(home, sample):
@@ -73,24 +73,21 @@ def measure_sizes(folder, options):
     for size in options.sizes:
         print(f"{size:,} records", flush=True)
         workspace, home = Workspace(options.seed), folder / f"home-{size}"
-        history = workspace.take(size)
-        firsts[size] = first_night(home, history, options.sample)
-        homes = {f"{size:,}": home}
-        if options.copies and size == options.sizes[-1]:
-            homes[f"{size:,} × {options.copies} copies"] = large = shutil.copytree(home, folder / "copies")
-            probe("copying", large, options.seed, size, options.copies)
-            nightwiki(large, "run", "--night", night_after(history))
+        firsts[size] = first_night(home, workspace.take(size), options.sample)
+        compare("first night", firsts)
         records = workspace.take(RECORDS_A_DAY)
-        questions = [workspace.question() for _ in range(QUESTIONS + 1)]
-        for name, each in homes.items():
-            print(f"With a history of {name} (ledger: {(each / 'ledger.db').stat().st_size >> 20} MB)", flush=True)
-            laters[name] = later_night(each, records)
-            quiet_night(each, night_after(records))
-            reading(each, questions)
-    for label, timings in (("First night", firsts), ("Later night", laters)):
-        for name in list(timings)[1:]:
-            least = next(iter(timings))
-            print(f"{label} on {name}: {ratio(timings[name], timings[least], f'that on {least}')}")
+        print(f"With that history (ledger: {(home / 'ledger.db').stat().st_size >> 20} MB)", flush=True)
+        laters[size] = later_night(home, records)
+        compare("later night", laters)
+        quiet_night(home, night_after(records))
+        reading(home, [workspace.question() for _ in range(QUESTIONS + 1)])
+
+
+def compare(label, timings):
+    """The latest size with the first."""
+    least, *others = timings
+    if others:
+        note(label, ratio(timings[others[-1]], timings[least], f"that on {least:,}"))
 
 
 def measure_extremes(folder, options):
@@ -107,7 +104,6 @@ def measure_extremes(folder, options):
 def main():
     parser = argparse.ArgumentParser("python -m benchmarks.speed", description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="*", default=[20_000, 200_000], help="records of history")
-    parser.add_argument("--copies", type=int, help="also measure on this many copies of the last size's ledger")
     parser.add_argument("--extremes", type=float, nargs="*", default=[0.25, 1], help="shares of their full size")
     parser.add_argument("--only", choices=["thread", "page", "topic"], help="measure only this extreme")
     parser.add_argument("--sample", type=int, help="time the embedding of only this many sentences, and scale it")

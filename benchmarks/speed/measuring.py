@@ -52,6 +52,10 @@ def report(label, timing, remark=""):
     return timing
 
 
+def note(label, remark):
+    print(f"  {label:<26}{remark}", flush=True)
+
+
 def ratio(timing, other, name):
     return f"{timing.wall / other.wall:.2f} × {name} (CPU {timing.cpu / other.cpu:.2f} ×)"
 
