@@ -34,7 +34,7 @@ KINDRED = {
     "budget": "budget spend fund pot allocate sum",
     "keep": "keep kept retain retention store hold held expire expiry ttl lapse valid purge delete lifetime erase",
     "try": "retry retries attempt try tries",
-    "aim": "target goal aim objective sla slo promise threshold",
+    "aim": "target goal aim sla slo promise threshold",
     "first": "first initial 1st",
     "default": "default",
     "lead": "own owner ownership lead run assignee assign responsible accountable dri handle manage drive",

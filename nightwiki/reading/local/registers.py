@@ -7,7 +7,7 @@ from nightwiki.model.value import Value
 from nightwiki.reading.local.answer import Answer
 from nightwiki.reading.local.sentences import Sentence
 from nightwiki.reading.local.syntax import is_narrative
-from nightwiki.reading.local.words import content_words, cue, kin, names_a_setting
+from nightwiki.reading.local.words import content_words, cue, kin, names_a_limit, names_a_setting
 from nightwiki.values.comparing import dimension, magnitude
 from nightwiki.values.units import CURRENCIES, DURATION
 
@@ -60,13 +60,13 @@ def fits_talk(sentence: Sentence, text: str, answer: Answer, stance: Stance) -> 
     value, of_work = answer.value, sentence.where in ("ticket", "comment")
     if len(sentence.text.split()) > LONGEST_REMARK or (of_work and _TROUBLE.search(sentence.text)):
         return False
+    if sentence.where == "minutes" and stance != "changes" and not _is_minuted(text, value):
+        return False
     if value.type == "text":
         return sentence.where == "chat" or bool(RESOLVED.search(text))
     if value.type == "choice":
         return bool(_CHOOSING.search(text)) and len(text.split()) <= LONGEST_CHOICE + 4 * (stance != "states")
     if value.type == "date" and stance == "states" and (_THANKING.match(text) or sentence.chance("commitment") > 0.5):
-        return False
-    if sentence.where == "minutes" and stance != "changes" and not _is_minuted(text, value):
         return False
     if value.type != "number":
         return stance != "states" or value.type != "version"
@@ -90,7 +90,9 @@ def _is_minuted(text: str, value: Value) -> bool:
         return any(kin(word) in ("start", "end", "due") for word in content_words(text))
     if value.type != "number" or RESOLVED.search(text) or OBLIGING.search(text):
         return True
-    return len(text.split()) <= LONGEST_CHOICE and (names_a_setting(text) or dimension(value) in CURRENCIES)
+    return len(text.split()) <= LONGEST_CHOICE and bool(
+        dimension(value) or names_a_limit(text) or LIMITING.search(text)
+    )
 
 
 def _is_an_aside(sentence: Sentence, answer: Answer) -> bool:

@@ -34,7 +34,9 @@ def stands_alone(sentence: Sentence, answer: Answer, stance: Stance, frame: Fram
     if segment.form != "sentence" and sentence.part.kind != "message":
         return value.type != "choice" or sentence.where == "page"
     text = sentence_case(thought(segment, answer))
-    if _TRAILING_OFF.search(sentence.text) or _ONLY_A_LINK.fullmatch(segment.text) or _is_a_tally(text, value):
+    if _TRAILING_OFF.search(sentence.text) or _ONLY_A_LINK.fullmatch(segment.text):
+        return False
+    if _is_a_tally(text, value) and not (segment.label and sentence.where == "page"):
         return False
     unnamed = points_outside(text) or not naming_words(_MENTION.sub("", frame.clause))
     if unnamed and not _borrows_its_thing(sentence, answer, frame):

@@ -19,7 +19,8 @@ _REGULAR = """accept access acquire act add adopt advise agree aim allow announc
     reimburse reject release remain remember remove renew repeat replace reply report request require reserve reset
     resolve respond retain retire retry return review rotate save schedule seat select serve settle share shift ship
     show sign slip start state stay stop store submit supply support suspend switch sync talk target test track train
-    travel treat trigger try turn update upgrade upload use verify visit vote wait walk want watch work"""
+    travel treat trigger try turn update upgrade upload use verify visit vote wait walk want watch work
+    amount equal measure range total weigh"""
 _IRREGULAR = """be; become became; begin began; break broke; bring brought; build built; buy bought; choose chose;
     come came; cost; cut; draw drew; drive drove; eat ate; fall fell; feed fed; feel felt; find found; fit; fly flew;
     forget forgot; freeze froze; get got; give gave; go went; grow grew; hear heard; hit; hold held; keep kept;
