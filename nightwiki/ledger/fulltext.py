@@ -19,7 +19,7 @@ _COMMON = re.compile(
 )
 MOST_TERMS = 24
 FEW_ENTRIES, MANY_ENTRIES = 20, 600
-MOST_COUNTED = 3000
+MOST_COUNTED = 1000
 """PostgreSQL visits each row that it counts."""
 
 Condition = sa.ColumnElement[bool]
@@ -44,8 +44,8 @@ def matching(
 ) -> Sequence[Any]:
     """The entries of facts, of passages, or `limit` of each, that hold any of the terms, best first."""
     postgres = connection.dialect.name == "postgresql"
-    counts = (_count_on_postgres if postgres else _count_on_sqlite)(connection, terms)
-    if not (counts := {term: count for term, count in zip(terms, counts, strict=True) if count}):
+    holders = (_count_on_postgres if postgres else _count_on_sqlite)(connection, terms)
+    if not (counts := {term: count for term, count in zip(terms, holders, strict=True) if count}):
         return []
     wanted = [entries.c.scope == SHARED, *([] if facts is None else [_IS_FACT if facts else ~_IS_FACT]), *only]
     narrow = bool(only) or facts is not None
