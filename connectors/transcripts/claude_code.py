@@ -11,7 +11,7 @@ from connectors.transcripts.message_lists import turns_of_lines
 from nightwiki.config.settings import Settings
 from nightwiki.transcripts import BadMessageError, is_message, turns_of
 
-_FLAGS = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "toolDenialKind")
+_KEPT = ("isMeta", "isCompactSummary", "isVisibleInTranscriptOnly", "toolDenialKind", "timestamp")
 _BOOKKEEPING = ("summary", "file-history-snapshot", "queue-operation")
 
 
@@ -116,8 +116,8 @@ def _message(event: Mapping[str, Any]) -> Any:
         return str(message)
     if event.get("isApiErrorMessage") or message.get("model") == "<synthetic>":
         return None
-    flags = {flag: event[flag] for flag in _FLAGS if flag in event}
-    return {"role": kind} | message | flags | ({} if _from_a_person(event) else {"isMeta": True})
+    kept = {key: event[key] for key in _KEPT if key in event}
+    return {"role": kind} | message | kept | ({} if _from_a_person(event) else {"isMeta": True})
 
 
 def _from_a_person(event: Mapping[str, Any]) -> bool:

@@ -36,7 +36,7 @@ class Namer:
         opening = fingerprint(found.identity, next((turn.text for turn in found.turns if turn.role == "user"), ""))
         with self.ledger.read() as connection:
             bans = load_bans(connection)
-        course = _course(storable(Session(opening, found.at, found.turns), bans).turns)
+        course = _course(storable(Session(opening, found.at, found.turns), self.scope, bans).turns)
         if opening not in self._known:
             self._known[opening] = dict(self._stored(opening))
         known = self._known[opening]

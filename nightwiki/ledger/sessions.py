@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from nightwiki.ledger.bodies import from_body, to_body
+from nightwiki.ledger.marks import get_mark, set_mark
 from nightwiki.ledger.schema import sessions
 from nightwiki.ledger.scopes import revise, scope_columns, within
 from nightwiki.ledger.statements import select_in, upsert
@@ -72,3 +73,12 @@ def episode_ids(connection: sa.Connection, among: Iterable[Scope], *which: sa.Co
 def load_summaries(connection: sa.Connection, scope: Scope, ids: Iterable[str]) -> dict[str, Summary]:
     query = sa.select(sessions.c.id, sessions.c.summary).where(within(sessions, [scope]))
     return {name: from_body(Summary, body) for name, body in select_in(connection, query, sessions.c.id, ids) if body}
+
+
+def mark_deleted(connection: sa.Connection, name: str) -> None:
+    """So that importing the same folder again does not bring it back."""
+    set_mark(connection, f"deleted {name}", "yes")
+
+
+def was_deleted(connection: sa.Connection, name: str) -> bool:
+    return get_mark(connection, f"deleted {name}") is not None

@@ -5,15 +5,13 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from nightwiki.errors import UsageError
 from nightwiki.home import Home
-from nightwiki.ledger.sessions import episode_id
 from nightwiki.lessons.triggers import trigger_name
-from nightwiki.memory import correcting, lookup, outcomes, remembering, states
+from nightwiki.memory import correcting, episodes, lookup, outcomes, remembering, states
 from nightwiki.memory.access import Access, profile_named
-from nightwiki.memory.episodes import store_session
 from nightwiki.memory.items import Item, Recalled
 from nightwiki.memory.overview import overview
 from nightwiki.memory.packing import NOTHING, pack
@@ -31,6 +29,7 @@ from nightwiki.transcripts import turns_of
 Budget = Annotated[int, Field(ge=100, le=100_000, description="The most tokens that the answer may take.")]
 Part = Annotated[int, Field(ge=1, description="Which part of a long text.")]
 Query = Annotated[str, Field(max_length=10_000)]
+When = Annotated[date | datetime, BeforeValidator(lambda given: _day_or_time(given))]
 Whose = Annotated[
     ScopeKind,
     Field(
@@ -128,17 +127,17 @@ class Memory:
         self,
         text: Annotated[str, Field(description="One thing, clear without this conversation.")],
         *,
-        kind: Annotated[Literal["fact", "rule"], Field(description="A rule says how to do something.")] = "fact",
+        kind: Annotated[Literal["fact", "rule"] | None, Field(description="A rule says how to do something.")] = None,
         applies_to: Annotated[
             str, Field(description="The work that it is for, as a user would ask for it. Name the client or product.")
         ] = "",
-        always: Annotated[bool, Field(description="True only if it holds for every task.")] = False,
+        always: Annotated[
+            bool, Field(description="It holds for every task. So does a rule that names no work, moment or key.")
+        ] = False,
         trigger: Annotated[str, Field(description="The moment at which it matters, such as before_deploy.")] = "",
         key: Annotated[str, Field(description="A name to read it by. It replaces the entry that has this key.")] = "",
-        due: Annotated[
-            date | datetime | None, Field(description="Makes it a reminder, shown from then until done.")
-        ] = None,
-        expires: Annotated[date | datetime | None, Field(description="For a passing state: its last day.")] = None,
+        due: Annotated[When | None, Field(description="Makes it a reminder, shown from then until done.")] = None,
+        expires: Annotated[When | None, Field(description="For a passing state: its last day.")] = None,
         scope: Whose = "user",
     ) -> str:
         """Keep a correction, preference, reminder or fact that the user gave you and that will matter in a later
@@ -217,8 +216,7 @@ class Memory:
             where = access.writable(connection, scope)
             # Where several users write, one must not be able to overwrite another's session by its name.
             name = fingerprint(None if where == access.own else access.own.owner, session.name)
-            store_session(connection, where, Session(name, min(session.at, access.now), turns, ending))
-        return episode_id(where, name)
+            return episodes.record_session(connection, where, Session(name, min(session.at, access.now), turns, ending))
 
     @classmethod
     def tools(cls, style: Literal["openai", "anthropic"] = "openai") -> list[dict[str, Any]]:
@@ -248,3 +246,8 @@ def _footer(retrieval: str | None) -> str:
 
 def _labelled(item: Item) -> str:
     return f"- {item.kind} {str(item).removeprefix('- ')}"
+
+
+def _day_or_time(given: object) -> object:
+    """Or midnight in UTC would be taken for a day, which is the team's."""
+    return datetime.fromisoformat(given) if isinstance(given, str) and len(given) > len("2026-03-05") else given

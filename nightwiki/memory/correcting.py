@@ -24,7 +24,8 @@ def correct(access: Access, name: str, action: Action, text: str) -> str:
         return remembering.reword(access, name, text).id
     if action == "restore":
         return remembering.restore(access, name).id
-    return remembering.end(access, name, "done" if action == "done" else "deleted").id
+    remembering.end(access, name, "done" if action == "done" else "deleted")
+    return name
 
 
 def _rule(access: Access, name: str, action: Action, text: str) -> str:

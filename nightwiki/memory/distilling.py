@@ -34,7 +34,7 @@ def distil_skills(connection: sa.Connection, scope: Scope, night: date, now: dat
         summaries = load_summaries(connection, scope, [entry.id for entry in _telling(entries)])
         latest = procedure(entries, summaries, night, now)
         history = before.versions if before else ()
-        if not any(entry.kind == "rule" for entry in entries) and not latest.sessions:
+        if not any(entry.kind == "rule" and entry.status != "deleted" for entry in entries) and not latest.sessions:
             history = ()
         elif not history or _differs(history[-1], latest):
             history, versions = (*history, latest), versions + 1

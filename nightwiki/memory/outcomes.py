@@ -45,6 +45,9 @@ def note_use(connection: sa.Connection, episodes: Sequence[str], now: datetime) 
 def report_outcome(
     access: Access, name: str, success: bool, helped: Sequence[str] | None, misled: Sequence[str], note: str
 ) -> Retrieval:
+    # Policies, skills and passages are given too, but are named by a path or a source, and have no rating.
+    misled = [item for item in misled if item.isalnum()]
+    helped = helped and [item for item in helped if item.isalnum()]
     with access.home.ledger.write() as connection:
         if not access.leaves_traces(connection):
             raise UsageError("Nothing is logged while incognito or with memory switched off.")

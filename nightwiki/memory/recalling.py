@@ -12,7 +12,7 @@ from nightwiki.lessons.tasks import fit
 from nightwiki.memory.access import Access
 from nightwiki.memory.guides import Guide, allows_skill, policies, skill_path, written_skills
 from nightwiki.memory.items import Item, entry_item, one_line
-from nightwiki.memory.nearness import cosines, nearest
+from nightwiki.memory.nearness import Meanings, nearest
 from nightwiki.memory.outcomes import merit
 from nightwiki.memory.wiki_items import search_wiki
 from nightwiki.model.entry import Entry, Skill
@@ -72,9 +72,7 @@ def _candidates(access: Access, connection: sa.Connection, scopes: Sequence[Scop
     near = []
     for kind, most in CANDIDATES.items() if about else ():
         vectors = entry_vectors(connection, scopes, _CURRENT, schema.entries.c.kind == kind)
-        near += nearest(
-            {name: max(both) for name, both in cosines(access.home, about, vectors).items()}, most, LEAST_COSINE
-        )
+        near += nearest(Meanings(vectors).cosines(access.home, about), most, LEAST_COSINE)
     named = {name for name in keyed if _mentions(about, found[name].key)}
     kept = {name: entry for name, entry in found.items() if name not in keyed - named}
     return [entry for entry in (kept | load_entries(connection, scopes, near)).values() if entry.holds(access.now)]

@@ -11,8 +11,10 @@ from nightwiki.errors import UsageError
 from nightwiki.ledger import schema
 from nightwiki.ledger.entries import add_entries, list_entries, load_entries, update_entries
 from nightwiki.ledger.forgotten import load_bans
+from nightwiki.ledger.sessions import load_episodes
 from nightwiki.lessons.triggers import trigger_name
 from nightwiki.memory.access import Access
+from nightwiki.memory.erasing import erase_sessions
 from nightwiki.memory.items import one_line, standing
 from nightwiki.memory.nearness import vectors_of
 from nightwiki.memory.outcomes import clear_flag
@@ -21,16 +23,18 @@ from nightwiki.model.cleaning import clean_text
 from nightwiki.model.entry import Entry, Evidence
 from nightwiki.model.partition import Partition
 from nightwiki.model.scope import ScopeKind
+from nightwiki.reading.local.words import cue
 
 LONGEST_TEXT = 2000
 LONGEST_LABEL = 300
+_DEMANDS = cue(r"always|never|do not|don't|must|should|prefers?|from now on")
 
 
 def remember(
     access: Access,
     text: str,
     *,
-    kind: Literal["fact", "rule"],
+    kind: Literal["fact", "rule"] | None,
     scope: ScopeKind,
     task: str,
     always: bool,
@@ -42,12 +46,15 @@ def remember(
     """Gives the entry's id, or that of the team's fact which says the same."""
     if always and (task or trigger or due):
         raise UsageError("What always applies can have no applies_to, trigger or due time.")
+    if due or trigger or (kind is None and (task or always or _DEMANDS.search(text))):
+        kind = "rule"
+    always = always or (kind == "rule" and not (task or trigger or due or key))
     with access.home.ledger.read() as connection:
         words = _words(access, connection, text)
         entry = Entry(
             _new_id(),
             access.writable(connection, scope),
-            "rule" if due or trigger else kind,
+            kind or "fact",
             words,
             (Evidence(words, access.now, access.identity.user),),
             task=storable_line(access, connection, "applies_to", task, LONGEST_LABEL),
@@ -86,7 +93,7 @@ def reword(access: Access, name: str, text: str) -> Entry:
         old, words = _changeable(access, connection, name), _words(access, connection, text)
     if old.kind == "episode":
         raise UsageError(f"{old.id} is a past session. It can be deleted, but not reworded.")
-    evidence = (Evidence(words, max(access.now, old.at + timedelta(seconds=1)), access.identity.user),)
+    evidence = (Evidence(words, max(access.now, old.at + timedelta(microseconds=1)), access.identity.user),)
     new = replace(old, id=_new_id(), text=words, evidence=evidence, corrects=old.id, settled=False)
     vectors = vectors_of(access.home, [new])
     with access.home.ledger.write() as connection:
@@ -97,15 +104,19 @@ def reword(access: Access, name: str, text: str) -> Entry:
     return new
 
 
-def end(access: Access, name: str, status: Literal["deleted", "done"]) -> Entry:
+def end(access: Access, name: str, status: Literal["deleted", "done"]) -> None:
+    """Deleting takes its other wordings and its repeats with it. A session that no night has read is erased at once."""
     with access.home.ledger.write() as connection:
+        unread = load_episodes(connection, access.readable(connection), [name]).get(name)
+        if status == "deleted" and unread and not unread.summary:
+            erase_sessions(connection, access.writable(connection, unread.scope.kind), [name], with_rules=False)
+            return
         entry = _changeable(access, connection, name, current=status == "done")
         if status == "done" and not entry.due:
             raise UsageError(f"{entry.id} is not a reminder, so it cannot be done.")
-        ended = replace(entry, status=status, ended=access.now)
-        update_entries(connection, [ended])
+        kin = _wordings(connection, entry) if (status, entry.status) == ("deleted", "current") else [entry]
+        update_entries(connection, [replace(each, status=status, ended=access.now) for each in kin])
         clear_flag(connection, entry.id)
-    return ended
 
 
 def restore(access: Access, name: str) -> Entry:
@@ -115,11 +126,11 @@ def restore(access: Access, name: str) -> Entry:
         expires = entry.expires if entry.expires and entry.expires > access.now else None
         # Settled, or the night would replace it again.
         back = replace(entry, status="current", ended=None, successor=None, expires=expires, settled=True)
+        if entry.status == "replaced":  # it is now the newest word
+            back = replace(back, evidence=(*entry.evidence, Evidence(entry.text, access.now, access.identity.user)))
         current = list_entries(connection, [entry.scope], schema.entries.c.status == "current")
         wordings = _wordings(connection, entry)
-        rivals = [
-            each for each in current if each.id != entry.id and (each.id in wordings or entry.key == each.key != "")
-        ]
+        rivals = [each for each in current if each.id != entry.id and (each in wordings or entry.key == each.key != "")]
         update_entries(connection, [back, *(replaced(each, back, access.now) for each in rivals)])
         clear_flag(connection, entry.id, used=access.now)
     return back
@@ -151,12 +162,12 @@ def _changeable(access: Access, connection: sa.Connection, name: str, *, current
     return entry
 
 
-def _wordings(connection: sa.Connection, entry: Entry) -> set[str]:
-    """The ids of the other wordings of the same entry, earlier and later."""
-    family = Partition()
-    for each in list_entries(connection, [entry.scope], schema.entries.c.kind == entry.kind):
-        family.join(each.id, each.corrects or each.id)
-    return set(family.sets()[family.find(entry.id)])
+def _wordings(connection: sa.Connection, entry: Entry) -> list[Entry]:
+    """The entry, its earlier and later wordings, and what was merged into any of them."""
+    family, entries = Partition(), list_entries(connection, [entry.scope], schema.entries.c.kind == entry.kind)
+    for each in entries:
+        family.join(each.id, each.corrects or (each.status == "merged" and each.successor) or each.id)
+    return [each for each in entries if family.find(each.id) == family.find(entry.id)]
 
 
 def _content(entry: Entry) -> tuple[object, ...]:

@@ -8,7 +8,7 @@ from nightwiki.ledger.retrievals import load_usefulness
 from nightwiki.ledger.scopes import within
 from nightwiki.memory.access import Access
 from nightwiki.memory.items import Item, entry_item
-from nightwiki.memory.nearness import cosines, nearest
+from nightwiki.memory.nearness import Meanings, nearest
 from nightwiki.memory.outcomes import merit
 from nightwiki.memory.wiki_items import search_wiki
 from nightwiki.model.entry import Entry
@@ -39,9 +39,7 @@ def _entries(access: Access, text: str, filters: Filters) -> tuple[list[Item], l
     which = [_FINDABLE, *([table.c.kind == filters.type] if filters.type else [])]
     with access.home.ledger.read() as connection:
         scopes = access.readable(connection)
-        near = {
-            k: max(both) for k, both in cosines(access.home, text, entry_vectors(connection, scopes, *which)).items()
-        }
+        near = Meanings(entry_vectors(connection, scopes, *which)).cosines(access.home, text)
         if filters.since or filters.until or filters.project:
             candidates = set(near)
         else:

@@ -80,12 +80,13 @@ def _is_quoted(episode: Episode, lesson: Lesson) -> bool:
 
 def _rule(episode: Episode, lesson: Lesson) -> Entry:
     task, trigger = _line(lesson.task, LONGEST_LABEL), trigger_name(_line(lesson.trigger, LONGEST_LABEL))
+    said = min(episode.session.turns[lesson.turn].at or episode.session.at, episode.session.at)
     return Entry(
         f"M{fingerprint(episode.id, lesson.turn, lesson.quote, lesson.text)[:12]}",
         episode.scope,
         "rule",
         _line(lesson.text or lesson.quote, LONGEST_TEXT),
-        (Evidence(lesson.quote[:LONGEST_TEXT], episode.session.at, session=episode.id, turn=lesson.turn),),
+        (Evidence(lesson.quote[:LONGEST_TEXT], said, session=episode.id, turn=lesson.turn),),
         task=task,
         always=not (task or trigger),
         trigger=trigger,

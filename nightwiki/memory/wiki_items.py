@@ -40,11 +40,18 @@ def known_as(access: Access, text: str) -> str | None:
     """The id of the current fact that says just this. A copy of it would go stale when the fact changes."""
     said = _substance(text)
     facts = search_wiki(access, text, 4, Filters(type="fact")) if len(said) > 1 else []
-    return next((fact.id for fact in facts if _substance(fact.text) == said and not fact.warning), None)
+    return next(
+        (
+            fact.id
+            for fact in facts
+            if said in map(_substance, (fact.text, fact.text.partition(": ")[2])) and not fact.warning
+        ),
+        None,
+    )
 
 
-def _substance(text: str) -> set[str]:
-    return {stem(word) for word in _WORD.findall(text.casefold().replace("'s", "")) if word not in _GLUE}
+def _substance(text: str) -> list[str]:
+    return [stem(word) for word in _WORD.findall(text.casefold().replace("'s", "")) if word not in _GLUE]
 
 
 def fact_items(connection: sa.Connection, facts: Sequence[Fact], zone: ZoneInfo) -> list[Item]:

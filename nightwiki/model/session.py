@@ -1,6 +1,6 @@
 """A session: an agent's transcript, and what a reader makes of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
@@ -24,6 +24,8 @@ class Turn:
     text: str = ""
     """A user's turn holds only what the person wrote: no tool result, and nothing that their client added."""
     steps: tuple[Step, ...] = ()
+    at: datetime | None = field(default=None, compare=False)
+    """Of a user's turn, where the transcript has it."""
 
 
 @dataclass(frozen=True, slots=True)

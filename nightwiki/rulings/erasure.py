@@ -14,12 +14,15 @@ from nightwiki.ledger import schema
 from nightwiki.ledger.claims import claims_of_records
 from nightwiki.ledger.erasing import quoting, with_replies
 from nightwiki.ledger.facts import load_facts
+from nightwiki.ledger.scopes import all_scopes
 from nightwiki.ledger.statements import select_in
 from nightwiki.ledger.versions import find_keys, load_versions
+from nightwiki.memory.erasing import scopes_of
 from nightwiki.model.bans import FOR_EVER, Bans, container_mark, person_marks
 from nightwiki.model.correction import SOURCE as CORRECTIONS
 from nightwiki.model.people import name_key
 from nightwiki.model.record import Record
+from nightwiki.model.scope import Scope
 from nightwiki.reading.excerpt import place_of
 from nightwiki.updating.loading import load_roster
 
@@ -90,7 +93,7 @@ def plan_person(connection: sa.Connection, settings: Settings, name: str) -> Era
             theirs[key] = (wrote or theirs.get(key, False)) if spoken else (wrote and theirs.get(key, True))
         if bans.admit(version) != version:
             naming.add(key)
-    if not naming:
+    if not naming and not scopes_of(connection, bans):
         raise UsageError(f"No stored record was written by {name[:200]!r} or names them.")
     erased = {key for key, wrote in theirs.items() if wrote}
     return _plan(connection, shown, erased, bans, naming - erased)
@@ -111,6 +114,11 @@ def _ban_of(connection: sa.Connection, settings: Settings, name: str) -> tuple[s
     if person is None and " " not in key:
         some = [each.name for each in roster.people if key and key in name_key(each.name).split()]
         hint = f" Is it {' or '.join(some)}?" if some else ""
+        hint += (
+            " `nightwiki memory --erase` erases a user's memory."
+            if Scope("user", given) in all_scopes(connection)
+            else ""
+        )
         raise UsageError(f"{given[:200]!r} does not name one person. Give the full name or an e-mail address.{hint}")
     spellings = set(person.aliases) if person else {given.casefold() if "@" in given[1:] else key}
     declared = [alias for each in settings.people if person and each.name == person.name for alias in each.aliases]

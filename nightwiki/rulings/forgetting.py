@@ -1,8 +1,10 @@
 """Carrying out an erasure in the ledger. It cannot be undone."""
 
 import json
+import shutil
 from collections.abc import Collection
 from contextlib import suppress
+from pathlib import Path
 
 import sqlalchemy as sa
 
@@ -17,7 +19,8 @@ from nightwiki.ledger.forgotten import save_bans
 from nightwiki.ledger.records import version_fingerprint
 from nightwiki.ledger.statements import delete_in, select_in
 from nightwiki.ledger.work import Waiting, backlog, enqueue
-from nightwiki.memory.erasing import forget_names
+from nightwiki.memory.erasing import forget_names, scopes_of
+from nightwiki.memory.folders import folder_of
 from nightwiki.memory.night import follow_records
 from nightwiki.model.bans import Bans
 from nightwiki.model.correction import SOURCE as CORRECTIONS
@@ -39,7 +42,10 @@ def forget(home: Home, erasure: Erasure, opener: Opener = open_reader) -> bool:
     with home.ledger.lease():
         with home.ledger.write() as connection:
             night = today(connection, home.settings)
+            own_folders = [folder_of(home, scope) for scope in scopes_of(connection, erasure.bans)]
             _erase(connection, erasure)
+        for folder in filter(Path.exists, own_folders):
+            shutil.rmtree(folder)
         sort_records(home.ledger, home.settings)
         with suppress(NightwikiError):  # a model that is away must not hold up forgetting
             update_claims(home, night, opener)

@@ -1,6 +1,7 @@
 """Turns, put together from speech, calls and results in the order in which they came."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Literal
 
 from nightwiki.model.session import Step, Turn
@@ -22,6 +23,7 @@ class _Draft:
     role: Literal["user", "assistant"]
     texts: list[str] = field(default_factory=list)
     calls: list[_Call] = field(default_factory=list)
+    at: datetime | None = None
 
 
 class Conversation:
@@ -30,10 +32,11 @@ class Conversation:
     def __init__(self) -> None:
         self._drafts: list[_Draft] = []
         self._waiting: list[_Call] = []
+        self.now: datetime | None = None
 
     def user_says(self, *texts: str) -> None:
         if own := [words for text in texts if (words := own_words(text))]:
-            self._drafts.append(_Draft("user", own))
+            self._drafts.append(_Draft("user", own, at=self.now))
 
     def assistant_says(self, text: str) -> None:
         if text := text.strip():
@@ -63,6 +66,7 @@ class Conversation:
                     Step(_storable(call.tool), _storable(call.arguments), _storable(call.result), call.failed)
                     for call in draft.calls
                 ),
+                draft.at,
             )
             for draft in self._drafts
         )

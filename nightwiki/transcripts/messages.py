@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import datetime
 from typing import Any
 
 from nightwiki.errors import UsageError
@@ -53,9 +55,18 @@ def turns_of(messages: Sequence[Mapping[str, Any]]) -> tuple[Turn, ...]:
     return conversation.turns()
 
 
+def _stamp(given: object) -> datetime | None:
+    """A time without a zone could be hours off, and is no use for telling which of two is newer."""
+    with suppress(ValueError):
+        if (moment := datetime.fromisoformat(str(given))).tzinfo and 1900 <= moment.year <= 2999:
+            return moment
+    return None
+
+
 def _add(conversation: Conversation, message: object) -> None:
     if not isinstance(message, Mapping):
         raise ValueError(f"it must be an object with a role and content, not {type(message).__name__}")
+    conversation.now = _stamp(message.get("timestamp"))
     if message.get("role") is None:
         if not isinstance(message.get("type"), str) or message["type"].lower() in ("message", *_ROLES):
             raise ValueError("it has no role")

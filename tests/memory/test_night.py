@@ -212,3 +212,51 @@ def test_a_session_record_is_an_episode_while_it_lives(home, ada):
     assert "cones" not in json.dumps(files(home.wiki))
     with pytest.raises(UsageError):
         ada.read(SKILL)
+
+
+def test_a_lesson_dates_from_its_own_message(home, ada):
+    resumed = chat(GLAZE, "Here.", "Rule: units = cones", "Fine.", "Thanks")
+    resumed[2]["timestamp"] = (NOW - timedelta(30)).isoformat()
+    ada.record_session(resumed)
+    teach(ada, "units = degrees", 10)
+    night(home)
+    assert given(ada) == ["units = degrees"]
+
+
+@pytest.mark.parametrize("change", [{"text": "units = degrees"}, {"action": "delete"}])
+def test_a_transcript_does_not_bring_back_what_was_taken_back_in_it(home, ada, change):
+    ada.correct(ada.remember("units = cones", applies_to=GLAZE), **change)
+    ada.record_session(chat(GLAZE, "Here.", "Rule: units = cones"))
+    night(home)
+    assert given(ada) == ["units = degrees"] * ("text" in change)
+
+
+def test_restoring_what_a_night_replaced_makes_it_hold(home, ada):
+    old, _ = (ada.remember(f"units = {unit}", applies_to=GLAZE) for unit in ("cones", "degrees"))
+    night(home)
+    assert given(ada) == ["units = degrees"]
+    ada.correct(old, action="restore")
+    night(home)
+    assert given(ada)[0] == "units = cones"
+
+
+@pytest.mark.parametrize("kept", [slice(2, None), slice(4, None), slice(6, None)])
+@pytest.mark.parametrize("opening", [0, 2])
+def test_a_trimmed_history_only_adds(ada, kept, opening):
+    messages = chat(*(f"words {number}" for number in range(8)))
+    name = ada.record_session(messages[:6], id="s")
+    for _ in range(2):
+        ada.record_session(messages[:opening] + messages[kept], id="s")
+    assert re.findall(r"words (\d)", ada.read(name)) == list("01234567")
+
+
+@pytest.mark.parametrize("read_first", [False, True])
+def test_a_deleted_session_is_not_stored_again(home, ada, read_first):
+    name = teach(ada, "units = cones")
+    if read_first:
+        night(home)
+    ada.correct(name, action="delete")
+    night(home, 32)
+    assert teach(ada, "units = cones") == name
+    with pytest.raises(UsageError):
+        ada.read(name)

@@ -8,6 +8,7 @@ from nightwiki import Memory, UsageError
 from nightwiki.ledger import schema
 from nightwiki.memory import tending
 from nightwiki.memory.access import Access
+from nightwiki.memory.cases import Case, save_case
 from nightwiki.memory.folders import folder_of
 from nightwiki.memory.tokens import identify, issue_token
 from nightwiki.model.identity import Identity
@@ -15,7 +16,7 @@ from nightwiki.model.scope import Scope
 from nightwiki.queries.search import search
 from nightwiki.rulings.erasure import plan_person
 from nightwiki.rulings.forgetting import forget
-from tests.memory.world import GLAZE, NOW, ScriptedSessions, files, given, night, teach
+from tests.memory.world import GLAZE, NOW, ScriptedSessions, chat, files, given, night, teach
 from tests.scripted import ScriptedReader, record, run_night
 from wiki_repo.memory.publishing import publish_memory
 from wiki_repo.publishing import publish_wiki
@@ -136,8 +137,10 @@ def test_erasing_leaves_nothing(home, ada, ben):
 
 
 def test_a_forgotten_person_loses_memory_and_tokens_and_is_unnamed_in_others(home, ben):
-    run_night(home, [record("m1", "Kiln / limit is 4")])
     fill(Memory(home, user="Ada Byrne"))
+    save_case(home, "Ada Byrne", Case(SECRET, ("x",)))
+    ben.save_state("Ada Byrne review", goal="Finish it")
+    teach(ben, "tone = warm", task="Write to Ada Byrne")
     token, _ = issue_token(home, Identity("Ada Byrne"))
     teach(ben, "reviewer = Ada Byrne")
     night(home)
@@ -146,6 +149,9 @@ def test_a_forgotten_person_loses_memory_and_tokens_and_is_unnamed_in_others(hom
     forget(home, erasure, lambda *_: ScriptedReader())
     publish_memory(home, NOW.date())
     ben.remember("Ask Ada Byrne first")
+    night(home)
+    assert "Finish it" in ben.read("state/[forgotten] review")
+    assert "tone = warm" in ben.read("skills/write-to-forgotten/SKILL.md")
     everything = (ledger_text(home) + json.dumps(files(home.path / "memory"))).casefold()
     assert (SECRET in everything, "byrne" in everything, identify(home, token)) == (False, False, None)
     assert given(ben) == ["reviewer = [forgotten]"]
@@ -160,3 +166,12 @@ def test_no_name_chooses_a_path_or_shares_a_folder(home):
         with suppress(UsageError):
             Memory(home, user=name)
             pytest.fail(f"{name!r} was accepted")
+
+
+@pytest.mark.parametrize("tool", ["mcp__nightwiki__context", "context", "recall"])
+def test_a_transcript_for_others_loses_what_its_user_s_memory_told_it(ada, ben, tool):
+    ada.remember(f"Never mention my {SECRET}")
+    call = [{"type": "tool_use", "id": "1", "name": tool, "input": {}}]
+    result = [{"type": "tool_result", "tool_use_id": "1", "content": ada.context(GLAZE).text}]
+    for_all, own = (ada.record_session(chat(GLAZE, call, result, "Done."), scope=scope) for scope in ("agent", "user"))
+    assert (SECRET in ben.read(for_all), SECRET in ada.read(own)) == (False, True)

@@ -95,7 +95,7 @@ def test_what_helped_ranks_higher_and_what_misled_is_flagged(ada):
 
 
 def test_search_filters_entries(ada):
-    rule = ada.remember("Wedge the clay twice", kind="rule")
+    rule = ada.remember("Always wedge the clay twice")
     fact = ada.remember("The clay comes from Devon")
 
     def found(**filters):
@@ -155,3 +155,21 @@ def test_secrets_are_masked_and_text_stays_on_its_line(ada):
 def test_a_wrong_call_names_its_cause(ada, tool, arguments, cause):
     with pytest.raises(UsageError, match=cause):
         ada.call(tool, arguments)
+
+
+def test_what_is_left_unsaid_does_not_defeat_a_rule(ada):
+    ada.remember("Never use emojis")
+    ada.remember("Give amounts in euros", applies_to=GLAZE)
+    assert (given(ada), given(ada, COURIER)) == (["Give amounts in euros", "Never use emojis"], ["Never use emojis"])
+
+
+def test_deleting_takes_the_earlier_wordings_too(home, ada):
+    ada.correct(ada.correct(ada.remember("The door code is heron"), "The door opens to heron"), action="delete")
+    night(home)
+    assert "heron" not in str([ada.search("door code heron").items, files(home.path / "memory")])
+
+
+def test_midnight_with_a_zone_is_a_time_and_not_a_day(make_home):
+    memory = Memory(make_home('timezone = "America/Los_Angeles"'), user="Ada")
+    assert "due 2100-01-04 16:00" in memory.read(memory.remember("x", due="2100-01-05T00:00:00Z"))
+    assert "due 2100-01-05 00:00" in memory.read(memory.remember("y", due="2100-01-05"))

@@ -34,6 +34,7 @@ def memory(
     """List what agents remember, and look after it."""
     from nightwiki.memory import correcting, lookup, tending
     from nightwiki.memory.access import Access
+    from nightwiki.rulings.forgetting import compact
 
     if (name is not None) + (on is not None) + erase > 1 or delete + done + restore > (name is not None):
         raise UsageError("Do one thing: name an entry (with --delete, --done or --restore), --on, --off or --erase.")
@@ -50,7 +51,11 @@ def memory(
             confirm_erasure()
         tending.erase(access, scope)
         _publish(access)
+        if not compact(access.home):
+            say("The database's own files may hold the old bytes until it is vacuumed.")
         say("Erased. Backups, and files that people wrote or edited, are not changed.")
+        if shared:
+            say("The wiki's git history still has its pages. To drop that: nightwiki forget --purge-history")
     elif name is None:
         _list(access, scope)
     elif delete or done or restore:
