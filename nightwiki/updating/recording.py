@@ -167,5 +167,5 @@ def _entry(fact: Fact) -> dict[str, Any]:
         "holder": fact.id,
         "record": None,
         "context": " > ".join(dict.fromkeys([fact.subject, fact.question, *(c.place for c in fact.citations)])),
-        "text": "\n".join(dict.fromkeys([fact.statement, *quotes])),
+        "text": "\n".join(dict.fromkeys([fact.statement, *quotes, *(old.value.text for old in fact.replaced)])),
     }
