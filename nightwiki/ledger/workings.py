@@ -10,7 +10,7 @@ from nightwiki.ledger.schema import verdicts
 from nightwiki.ledger.statements import delete_in, select_in, upsert
 from nightwiki.model.claim import Claim
 
-Kind = Literal["meanings", "odds"]
+Kind = Literal["meanings", "odds", "judging"]
 
 
 def load_workings(connection: sa.Connection, kind: Kind, ids: Iterable[str]) -> dict[str, str]:

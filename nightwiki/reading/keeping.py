@@ -1,14 +1,16 @@
 """The local reader, keeping its workings in the ledger. Its answers are the same without them.
 
 A new claim enters the neighbourhoods of a dozen old ones. Each of those would otherwise be compared with all its old
-neighbours again, and their wording embedded again: most of a night on a long history.
+neighbours again, and their wording embedded again: most of a night on a long history. Likewise one new
+claim in a large topic would have all its answers compared again.
 """
 
 import base64
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -16,7 +18,7 @@ from nightwiki.config.team import ProjectSettings
 from nightwiki.ledger.bodies import to_body
 from nightwiki.ledger.database import Ledger
 from nightwiki.ledger.statements import batches
-from nightwiki.ledger.workings import load_workings, save_workings
+from nightwiki.ledger.workings import Kind, load_workings, save_workings
 from nightwiki.model.claim import Claim
 from nightwiki.model.fingerprint import fingerprint
 from nightwiki.model.topic import Neighbourhood, Verdict
@@ -40,37 +42,38 @@ class KeepingReader(LocalReader):
 
     def group(self, neighbourhoods: Sequence[Neighbourhood]) -> Iterator[Mapping[str, float]]:
         for batch in batches(neighbourhoods, AT_ONCE):
-            yield from self._group(batch)
+            pairs = [(each.claim, other) for each in batch for other, _ in each.neighbours]
+            with self._noting("odds", [each.claim for each in batch], [other for _, other in pairs]) as notes:
+                fresh = {claim.id: claim for a, b in pairs if not notes.see(a, b) for claim in (a, b)}.values()
+                # All at once, which keeps every core busy.
+                self.embedder.embed(list({word for claim in fresh for word in word_texts(Frame.of(claim.says))}))
+                self._recall_meanings(fresh)
+                links = list(super().group(batch))
+            yield from links
 
     def judge(self, topics: Sequence[Sequence[Claim]]) -> Iterator[Verdict]:
         for batch in batches(topics, AT_ONCE):
-            self._recall_meanings(claim for topic in batch for claim in topic)
-            yield from super().judge(batch)
+            claims = [claim for topic in batch for claim in topic]
+            self._recall_meanings(claims)
+            with self._noting("judging", claims, ()):
+                verdicts = list(super().judge(batch))
+            yield from verdicts
 
-    def _group(self, batch: Sequence[Neighbourhood]) -> list[Mapping[str, float]]:
-        pairs = [(each.claim, other) for each in batch for other, _ in each.neighbours]
-        stamps = {name: self._stamp(claim) for name, claim in {c.id: c for pair in pairs for c in pair}.items()}
-        keys = {(a.id, b.id): stamps[a.id] + stamps[b.id] for a, b in pairs}
+    @contextmanager
+    def _noting(self, kind: Kind, claims: Sequence[Claim], others: Sequence[Claim]) -> Iterator["_Notes"]:
+        """Meanwhile the matcher knows these claims' kept odds. Those that it uses are kept in their place."""
+        stamps = {name: self._stamp(claim) for name, claim in {c.id: c for c in (*claims, *others)}.items()}
         with self._ledger.read() as connection:
-            before = load_workings(connection, "odds", [each.claim.id for each in batch])
-        # None for a pair that was looked at and needed no odds.
-        kept: dict[str, float | None] = {
-            key: odds for body in before.values() for key, odds in json.loads(body).items()
-        }
-        fresh = {claim.id: claim for a, b in pairs if keys[a.id, b.id] not in kept for claim in (a, b)}.values()
-        # All at once, which keeps every core busy.
-        self.embedder.embed(list({word for claim in fresh for word in word_texts(Frame.of(claim.says))}))
-        self._recall_meanings(fresh)
-        with self.matcher.noting({pair: kept.get(key) for pair, key in keys.items()}) as noted:
-            links = list(super().group(batch))
-        after = [
-            (each.claim, json.dumps({keys[pair]: noted[pair] for pair in ((each.claim.id, c.id) for c, _ in near)}))
-            for each in batch
-            if (near := each.neighbours)
-        ]
+            before = load_workings(connection, kind, [claim.id for claim in claims])
+        kept = {key: odds for body in before.values() for key, odds in json.loads(body).items()}
+        self.matcher.notes = notes = _Notes(stamps, kept)
+        try:
+            yield notes
+        finally:
+            self.matcher.notes = None
+        after = [(claim, json.dumps(notes.used[claim.id])) for claim in claims if claim.id in notes.used]
         with self._ledger.write() as connection:
-            save_workings(connection, "odds", [(claim, body) for claim, body in after if body != before.get(claim.id)])
-        return links
+            save_workings(connection, kind, [(claim, body) for claim, body in after if body != before.get(claim.id)])
 
     def _stamp(self, claim: Claim) -> str:
         # Every edit of a page moves these two for all its claims, and grouping does not look at them.
@@ -99,24 +102,30 @@ class KeepingReader(LocalReader):
                 save_workings(connection, "meanings", bodies)
 
 
-class _NotingMatcher(Matcher):
-    def __init__(self, embedder: Embedder) -> None:
-        super().__init__(embedder)
-        self._noted: dict[tuple[str, str], float | None] = {}
+@dataclass
+class _Notes:
+    stamps: Mapping[str, str]
+    """By claim id. Two of them are the key of a pair."""
+    kept: Mapping[str, float | None]
+    """None for neighbours that needed no odds."""
+    used: dict[str, dict[str, float | None]] = field(default_factory=lambda: defaultdict(dict))
+    """By the id of each pair's first claim."""
 
-    @contextmanager
-    def noting(self, pairs: dict[tuple[str, str], float | None]) -> Iterator[Mapping[tuple[str, str], float | None]]:
-        """Meanwhile these pairs of ids have these odds, and those without any get theirs when they are asked for."""
-        self._noted = pairs
-        try:
-            yield pairs
-        finally:
-            self._noted = {}
+    def see(self, a: Claim, b: Claim) -> bool:
+        """Note that two claims are neighbours. Gives whether they were before."""
+        key = self.stamps[a.id] + self.stamps[b.id]
+        self.used[a.id][key] = self.kept.get(key)
+        return key in self.kept
+
+    def odds(self, a: Claim, b: Claim, work_out: Callable[[Claim, Claim], float]) -> float:
+        key = self.stamps[a.id] + self.stamps[b.id]
+        odds = self.kept.get(key)
+        self.used[a.id][key] = odds = work_out(a, b) if odds is None else odds
+        return odds
+
+
+class _NotingMatcher(Matcher):
+    notes: _Notes | None = None
 
     def odds(self, a: Claim, b: Claim) -> float:
-        odds = self._noted.get((a.id, b.id))
-        if odds is None:
-            odds = super().odds(a, b)
-            if (a.id, b.id) in self._noted:
-                self._noted[a.id, b.id] = odds
-        return odds
+        return self.notes.odds(a, b, super().odds) if self.notes else super().odds(a, b)

@@ -65,6 +65,15 @@ def test_old_neighbours_are_not_compared_again(home, neighbourhoods, monkeypatch
     assert (compared, embedded) == ([], [])
 
 
+def test_a_topic_that_gains_a_claim_compares_only_that_one(home, neighbourhoods, monkeypatch):
+    topic = [each.claim for each in neighbourhoods]
+    afresh = list(LocalReader("local", embedding.embedder(), ()).judge([topic]))
+    list(new_process(home).judge([topic[:-1]]))
+    compared = spy(monkeypatch, matching.Matcher, "odds")
+    assert list(new_process(home).judge([topic])) == afresh
+    assert {claim.id for claim in compared} == {topic[-1].id}
+
+
 def test_another_reader_compares_again_by_the_kept_meanings(home, neighbourhoods, monkeypatch):
     afresh = list(LocalReader("local", embedding.embedder(), ()).group(neighbourhoods))
     compared, embedded = spy(monkeypatch, matching, "features"), spy(monkeypatch, embedding, "_run")
