@@ -8,7 +8,18 @@ from nightwiki.digest import ranking
 from nightwiki.digest.lines import Line, Span
 from nightwiki.digest.minor import echoes, is_detail, is_hearsay, is_minor_change, is_minor_decision, was_a_slip
 from nightwiki.digest.morning import Morning
-from nightwiki.digest.wording import clip, day_in, line_about, origin, place, shown, spans, statement, topic
+from nightwiki.digest.wording import (
+    clip,
+    day_in,
+    line_about,
+    origin,
+    place,
+    shown,
+    spans,
+    statement,
+    topic,
+    under_subject,
+)
 from nightwiki.model.fact import Answer, Fact
 from nightwiki.model.value import Value
 from nightwiki.values import same_value
@@ -49,7 +60,8 @@ def _is_crowded(morning: Morning, line: Line, fact: Fact, on_top: list[Fact], de
         return False
     if morning.is_message(fact.citations[0]) and line.rank < ranking.CHANGED:
         # Beside what a message changes, the rest of it is mostly the reason.
-        return bool(on_top) or (decided >= A_LIST and fact.mentions == 1 and fact.answers[0].value.type != "date")
+        listed = decided >= A_LIST and fact.mentions == 1 and fact.answers[0].value.type != "date"
+        return bool(on_top) or (listed and not fact.answers[0].headline)
     return len(on_top) >= FROM_ONE_RECORD or any(echoes(morning, fact, other) for other in on_top)
 
 
@@ -69,7 +81,7 @@ def _line(morning: Morning, fact: Fact) -> Line | None:
         return None if regrouped else _changed(morning, fact, old, weight)
     if before and old:
         return None
-    if answer.stance != "states" or fact.id in morning.moves.corrected:
+    if answer.stance != "states" or answer.headline or fact.id in morning.moves.corrected:
         return _first_answer(morning, fact, ranking.DECIDED + weight, leads=not is_minor_decision(morning, fact))
     day = day_in(answer.value)
     if day and day > morning.today and morning.is_message(answer.citations[0]):
@@ -78,8 +90,13 @@ def _line(morning: Morning, fact: Fact) -> Line | None:
 
 
 def _first_answer(morning: Morning, fact: Fact, rank: float, *, leads: bool) -> Line:
-    text = spans(statement(morning, fact), origin(morning, fact.citations[0]))
+    text = spans(_news(morning, fact), origin(morning, fact.citations[0]))
     return replace(line_about(morning, fact, "changed", text, rank), leads=leads)
+
+
+def _news(morning: Morning, fact: Fact) -> str:
+    headline = fact.answers[0].headline
+    return under_subject(morning, fact.subject, headline).rstrip(".") if headline else statement(morning, fact)
 
 
 def _earlier(morning: Morning, fact: Fact) -> Answer | None:
@@ -105,7 +122,8 @@ def _changed(morning: Morning, fact: Fact, old: Answer, weight: float) -> Line:
         text = spans(topic(morning, fact), " Back to ", value, source, f": {was} was taken back")
     elif len(types) > 1 and types != {"choice", "text"} and fact.id not in morning.moves.corrected:
         # Values of two kinds answer differently worded questions, so each needs its own words.
-        text = spans(statement(morning, fact), source, f". Before: {clip(old.statement).rstrip('.')}")
+        before = "" if answer.headline else f". Before: {clip(old.statement).rstrip('.')}"
+        text = spans(_news(morning, fact), source, before)
     else:
         text = spans(topic(morning, fact), " Now ", value, f", was {was}", source)
     line = line_about(morning, fact, "changed", text, ranking.CHANGED + weight)

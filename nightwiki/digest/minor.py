@@ -11,6 +11,7 @@ from nightwiki.reconciling.subjects import GENERAL
 SLIP = timedelta(hours=1)
 FEW_WORDS = 8
 _DETAILS = {"text", "yes-no"}
+_ALWAYS_NEWS = {"date", "number", "person", "time"}
 _REVIEW_TOOLS = {"figma", "github"}
 """Every message there is a comment on a piece of work."""
 
@@ -37,8 +38,10 @@ def was_a_slip(morning: Morning, old: Answer) -> bool:
 
 
 def is_minor_change(morning: Morning, fact: Fact, old: Answer) -> bool:
-    """A list or description in chat is touched up, and most of its words stay."""
+    """A list or description in chat is touched up, and most of its words stay, or the reader saw no news in it."""
     in_chat = _is_in_passing(morning, fact) and all(map(morning.is_message, old.citations))
+    if in_chat and fact.answers[0].headline == "" and fact.answers[0].value.type not in _ALWAYS_NEWS:
+        return True
     was, now = (set(re.findall(r"\w+", each.value.text.casefold())) for each in (old, fact.answers[0]))
     return in_chat and _is_wordy(old) and len(was & now) > len(was | now) / 2
 
@@ -52,7 +55,9 @@ def echoes(morning: Morning, fact: Fact, other: Fact) -> bool:
 
 
 def is_minor_decision(morning: Morning, fact: Fact) -> bool:
-    """For an answer that replaces none that we knew. Only one that was given once, in a message, can be minor."""
+    """For an answer that replaces none that we knew. Without the reader's view, only a lone remark can be minor."""
+    if fact.answers[0].headline is not None and fact.id not in morning.moves.corrected:
+        return not fact.answers[0].headline
     if not _is_in_passing(morning, fact):
         return False
     answer, first = fact.answers[0], fact.citations[0]

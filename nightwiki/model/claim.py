@@ -57,6 +57,8 @@ class Assertion:
     replaces: Value | None = None
     """The earlier answer, where the words name it."""
     work: Work | None = None
+    headline: str | None = None
+    """A sentence for the digest if this is news for the whole team, else empty. None from a reader that cannot tell."""
     provisional: bool = False
     """Too weak to be a fact alone: it counts only in a topic with a claim that is not provisional."""
     traits: Mapping[str, str | float] = field(default_factory=dict)

@@ -20,6 +20,8 @@ class Answer:
     valid_to: datetime | None = None
     """When it was replaced."""
     stance: Stance = "states"
+    headline: str | None = None
+    """As in `Assertion`."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -175,6 +175,7 @@ def _tidy(says: Assertion, value: Value) -> Assertion:
         subject=_line(says.subject, 80),
         question=_line(says.question),
         statement=_line(says.statement, 500),
+        headline=says.headline and _line(says.headline),
         qualifiers=tuple(_line(qualifier, 80) for qualifier in says.qualifiers),
         value=replace(value, text=_line(value.text)),
     )

@@ -97,7 +97,9 @@ def _answer(spell: Spell, runs: Sequence[Run]) -> Answer:
     stance: Stance = (
         "changes" if spell.by_change else "decides" if spell.run.claim.says.stance != "states" else "states"
     )
-    return Answer(value, worded.says.statement, _citations(claims), spell.start, spell.end, stance)
+    # Only that of the claim which is cited first, since the digest credits it to that record.
+    headline = claims[0].says.headline
+    return Answer(value, worded.says.statement, _citations(claims), spell.start, spell.end, stance, headline)
 
 
 def _most_exact(values: Sequence[Value]) -> Value:

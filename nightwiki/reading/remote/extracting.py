@@ -1,5 +1,6 @@
 """The extract step: passages to text, and the reply to drafts."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 
@@ -13,6 +14,7 @@ from nightwiki.reading.remote.replies import Extraction, FoundClaim, FoundWork, 
 from nightwiki.reading.remote.task import Task
 from nightwiki.values import Clock, derivable, make_value
 
+_CHECKED = re.compile(r"\w+://\S+|\d+(?:[.,]\d+)*")
 _DATE_ORDERS = {"dmy": "day first", "mdy": "month first", None: None}
 _REMIT = (
     "The team's own word on what is useful. It overrides your judgement of that, and nothing else: every claim still "
@@ -109,8 +111,18 @@ def _draft(passage: Passage, found: FoundClaim) -> Draft:
         qualifiers=tuple(found.qualifiers),
         stance=found.stance,
         replaces=make_value(found.type, found.replaces, clock) if found.replaces else None,
+        headline=_headline(passage, found, value),
     )
     return Draft(_quote(found), says, tuple(map(_quote, found.support)))
+
+
+def _headline(passage: Passage, found: FoundClaim, value: Value) -> str:
+    """One with a figure or an address that the passage does not have gives way to the plain statement."""
+    said = " ".join([passage.title, value.text, value.key, *(part.text for part in passage.parts)])
+    known, own = (
+        {word.replace(",", "").lstrip("0") for word in _CHECKED.findall(text)} for text in (said, found.headline or "")
+    )
+    return (found.headline or "").strip() if own <= known else _statement(found, value)
 
 
 def _statement(found: FoundClaim, value: Value) -> str:

@@ -24,6 +24,7 @@ class FoundClaim(Quoted):
     stance: Stance = "states"
     replaces: str | None = None
     support: list[Quoted] = []
+    headline: str | None = None
 
 
 class FoundWork(Quoted):
