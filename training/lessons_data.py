@@ -10,6 +10,8 @@ from nightwiki.lessons.reader import Relation, Wording
 from nightwiki.model.session import Session, Turn
 
 DATA = Path(__file__).parent / "data"
+NAMES: tuple[Relation, ...] = ("repeats", "replaces", "apart")
+Related = tuple[Wording, Wording, Relation]
 
 
 @dataclass(frozen=True)
@@ -49,13 +51,12 @@ def read_families(*, aside: bool) -> list[Family]:
     ]
 
 
-def read_relations(*, aside: bool) -> list[list[tuple[Wording, Wording, Relation]]]:
+def read_relations(*, aside: bool) -> list[list[Related]]:
     """One list for each older rule."""
-    names: tuple[Relation, ...] = ("repeats", "replaces", "apart")
     return [
         [
             (Wording(older, task), Wording(newer, task), name)
-            for name, cell in zip(names, cells, strict=True)
+            for name, cell in zip(NAMES, cells, strict=True)
             for newer in _items(cell)
         ]
         for task, older, *cells in map(_cells, read_lines("lessons-relations", aside=aside))

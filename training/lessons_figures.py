@@ -3,11 +3,13 @@
 from collections import defaultdict
 
 from nightwiki.lessons.local.reader import LocalSessionReader
+from nightwiki.lessons.local.remarks import as_heard, remark_terms
 from nightwiki.lessons.reader import Wording
 from nightwiki.lessons.tasks import fit
+from nightwiki.lessons.trained import load_classifier
 from nightwiki.model.session import Lesson
 from nightwiki.reading.embedding import Embedder
-from training.lessons_data import read_families, read_relations, read_stories
+from training.lessons_data import read_families, read_relations, read_remarks, read_stories
 
 Figures = dict[str, list[bool]]
 """For each thing counted, whether it happened in each case."""
@@ -36,6 +38,15 @@ def relation_figures(embedder: Embedder) -> Figures:
     return figures
 
 
+def remark_figures(embedder: Embedder) -> Figures:
+    """Each sentence alone, with no turns around it."""
+    figures: Figures = defaultdict(list)
+    for label, text in read_remarks(aside=True):
+        chances = load_classifier("remarks").chances(embedder.embed([as_heard(text)])[0], remark_terms(as_heard(text)))
+        figures["sentences labelled right"].append(max(chances, key=chances.__getitem__) == label)
+    return figures
+
+
 def session_figures(embedder: Embedder) -> Figures:
     figures: Figures = defaultdict(list)
     stories = read_stories(aside=True)
@@ -51,8 +62,12 @@ def session_figures(embedder: Embedder) -> Figures:
     return figures
 
 
+def all_figures(embedder: Embedder) -> Figures:
+    return fit_figures(embedder) | relation_figures(embedder) | remark_figures(embedder) | session_figures(embedder)
+
+
 def print_figures(embedder: Embedder) -> None:
-    for name, cases in (fit_figures(embedder) | relation_figures(embedder) | session_figures(embedder)).items():
+    for name, cases in all_figures(embedder).items():
         print(f"{name}: {sum(cases)} of {len(cases)}, {sum(cases) / len(cases):.2f}")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from nightwiki.lessons.measures import scope_measures, subject_measures, work_measures
 from nightwiki.lessons.reader import Wording
 from nightwiki.lessons.scopes import reach_of
-from nightwiki.lessons.tasks import is_near
+from nightwiki.lessons.tasks import is_near, may_bear_on
 from nightwiki.lessons.trained import Network
 from nightwiki.reading.embedding import Embedder
 from training.lessons_data import Family
@@ -25,11 +25,11 @@ def make_examples(families: list[Family], place: int, embedder: Embedder) -> Ite
     # An agent's phrase for a kind of work is a scope too.
     scope = reach_of(rule.text, rule.task) if family.is_wide else rule.task if family.is_phrase else ""
     for request, answer in answers.items():
-        if is_near(embedder, request, scope):
+        if is_near(request, scope):
             yield "scopes", scope_measures(embedder, request, scope), answer
-        if not rule.task and is_near(embedder, request, rule.text):
+        if not rule.task and may_bear_on(embedder, request, rule.text):
             yield "subjects", subject_measures(embedder, request, rule.text), answer
-        if is_near(embedder, request, rule.task) and not (family.is_wide and answer and scope):
+        if is_near(request, rule.task) and not (family.is_wide and answer and scope):
             yield "tasks", work_measures(embedder, request, rule), answer
     if rule.task and not family.is_wide:
         yield from (("tasks", work_measures(embedder, asked, each), answer) for asked, each, answer in _varied(family))

@@ -2,7 +2,7 @@
 
 from nightwiki.lessons.lexicon import act_of, kind_of, rivals
 from nightwiki.lessons.overlap import Side, has_rivals, line_up, same_word, swapped
-from nightwiki.lessons.phrases import Phrase, read_phrase
+from nightwiki.lessons.phrases import Phrase, Word, read_phrase
 from nightwiki.lessons.reader import Wording
 from nightwiki.reading.embedding import Embedder
 from nightwiki.reading.local.words import cue
@@ -55,8 +55,16 @@ def scope_measures(embedder: Embedder, request: str, scope: str) -> list[float]:
 def is_for_another(embedder: Embedder, request: str, task: str) -> bool:
     """Each names its own client, product, audience or environment."""
     ours, theirs = line_up(read_phrase(task).words, read_phrase(request).words, embedder)
-    names = (s for s in swapped(ours, theirs) if s.ours.is_name and s.theirs.is_name and s.ours.role != "detail")
-    return has_rivals(ours, theirs) or any(swap.unlike > 0.5 for swap in names)
+    own = [
+        {w for w, found in zip(s.words, s.found, strict=True) if _is_party(w) and found < 0.5} for s in (ours, theirs)
+    ]
+    if has_rivals(ours, theirs) or (all(own) and not _shared_name(ours, theirs)):
+        return True
+    return any(swap.ours in own[0] and swap.theirs in own[1] for swap in swapped(ours, theirs))
+
+
+def _is_party(word: Word) -> bool:
+    return word.is_name and not word.is_vague and word.role != "detail"
 
 
 def subject_measures(embedder: Embedder, request: str, text: str) -> list[float]:

@@ -35,7 +35,9 @@ class Side:
 
     @property
     def lacking_name(self) -> float:
-        return float((self.flags(w.is_name and not w.is_vague for w in self.words) * (self.found < 0.85)).max(initial=0))
+        return float(
+            (self.flags(w.is_name and not w.is_vague for w in self.words) * (self.found < 0.85)).max(initial=0)
+        )
 
     @property
     def narrowing(self) -> Vectors:

@@ -33,6 +33,7 @@ _WORD = re.compile(r"[\w'-]+|[^\w\s]")
 _OUGHT = ("should", "shouldn't", "must", "need", "always", "never", "needs", "go", "goes")
 _ABOUT = ("for", "on", "about", "re", "regarding")
 _WHEN = cue(r"use(?: this)?(?: skill)? when(?:ever)?|^when(?:ever)?")
+_OWNED = frozenset(("their", "his", "her", "these", "those"))
 _FUTURE = re.compile(r"\b(?:future|other|kind of|sort of)\b ?", re.IGNORECASE)
 
 
@@ -74,6 +75,8 @@ def find_work(text: str, task: str = "") -> str:
         root, following = stem(word), "".join(said[place + 1 : place + 2]).casefold()
         is_plural = word.endswith("s") and not word.endswith(("ss", "us", "'s"))
         if kind_of(stem(following)) or not (place or is_plural):
+            continue
+        if task and _OWNED.intersection(each.casefold() for each in said[max(0, place - 2) : place]):
             continue
         if task:
             is_own = any(root == each or kind_of(root) & kind_of(each) for each in own)

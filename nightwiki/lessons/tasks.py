@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from nightwiki.lessons.lexicon import mean_alike
 from nightwiki.lessons.measures import closeness, is_for_another, scope_measures, subject_measures, work_measures
+from nightwiki.lessons.overlap import same_word
 from nightwiki.lessons.phrases import read_phrase
 from nightwiki.lessons.reader import Wording
 from nightwiki.lessons.scopes import find_scope, reach_of
 from nightwiki.lessons.trained import load_network
 from nightwiki.reading.embedding import Embedder
 
-FAR = 0.2
+FAR = 0.25
 """Below this cosine, with no word in common, it is not worth lining up the words."""
 AT_MOST = 0.3
 """For work that is plainly for someone else, however alike it sounds."""
@@ -21,17 +22,18 @@ def fit(embedder: Embedder, request: str, rules: Sequence[Wording]) -> list[floa
 
     With no text, the chance that its task is the same kind of work. With no task, that its text is relevant.
     """
-    embedder.embed([read_phrase(text).gist for text in (request, *(rule.task or rule.text for rule in rules))])
     return [_fit(embedder, request, rule) for rule in rules]
 
 
-def is_near(embedder: Embedder, request: str, text: str) -> bool:
-    asked, own = read_phrase(request), read_phrase(text)
-    if not asked.gist or not own.gist:
-        return False
-    asked_for = [word.stem for word in asked.words if not word.is_light]
-    shared = any(root == word.stem or mean_alike(root, word.stem) for root in asked_for for word in own.words)
-    return shared or closeness(embedder, asked.gist, own.gist) >= FAR
+def is_near(request: str, text: str) -> bool:
+    """Work with no word in common is never judged the same, so most rules need no embedding."""
+    ours, theirs = ([word for word in read_phrase(each).words if not word.is_light] for each in (request, text))
+    return any(same_word(a, b) or mean_alike(a.stem, b.stem) for a in ours for b in theirs)
+
+
+def may_bear_on(embedder: Embedder, request: str, text: str) -> bool:
+    gists = read_phrase(request).gist, read_phrase(text).gist
+    return is_near(request, text) or (all(gists) and closeness(embedder, *gists) >= FAR)
 
 
 def _fit(embedder: Embedder, request: str, rule: Wording) -> float:
@@ -40,7 +42,7 @@ def _fit(embedder: Embedder, request: str, rule: Wording) -> float:
     # With no task it may be a fact, and "the reports are in Drive" names no work.
     scope = reach_of(rule.text, rule.task) if rule.task else find_scope(rule.text)
     own = _as_task(embedder, request, rule) if rule.task else _as_subject(embedder, request, rule.text)
-    if not scope or not is_near(embedder, request, scope):
+    if not scope or not is_near(request, scope):
         return own
     if is_for_another(embedder, request, scope):
         return min(own, AT_MOST)
@@ -48,13 +50,13 @@ def _fit(embedder: Embedder, request: str, rule: Wording) -> float:
 
 
 def _as_task(embedder: Embedder, request: str, rule: Wording) -> float:
-    if not is_near(embedder, request, rule.task):
+    if not is_near(request, rule.task):
         return 0.0
     chance = load_network("tasks").chances(work_measures(embedder, request, rule))[1]
     return min(chance, AT_MOST) if chance > AT_MOST and is_for_another(embedder, request, rule.task) else chance
 
 
 def _as_subject(embedder: Embedder, request: str, text: str) -> float:
-    if not is_near(embedder, request, text):
+    if not may_bear_on(embedder, request, text):
         return 0.0
     return load_network("subjects").chances(subject_measures(embedder, request, text))[1]

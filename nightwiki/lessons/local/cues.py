@@ -9,7 +9,9 @@ STANDING = cue(
     |for (?:the )?future|(?:every|each|any) time|whenever|by default|as a rule|house (?:style|rule)|henceforth|ever
     |standing (?:rule|instruction|order)|remember(?! when)|keep in mind|any ?more|no longer|new (?:rule|policy)"""
 )
-HEREAFTER = cue(r"from (?:now|here) on|going forward|in (?:the )?future|next time|future reference|but always|and always")
+HEREAFTER = cue(
+    r"from (?:now|here) on|going forward|in (?:the )?future|next time|future reference|but always|and always"
+)
 ONCE = cue(
     r"""(?<!not )(?<!not just )(?<!not only )(?:(?:just|only) (?:for )?(?:this once|this one|today|now)|this once
     |(?<!not just for )(?:this time|for now|for today|today only)|for this (?:one|\w+ only)|this (?:one|\w+) only
@@ -24,10 +26,15 @@ PRIVATE = cue(
     |performance review)|(?:on|onto) a (?:pip|performance (?:improvement )?plan)|burn(?:ed|t) out|underperform\w+ (?:lately|again)
     |(?:he|she)(?:'s| is) underperforming"""
 )
+ANNOUNCES = cue(
+    r"""change of plans?|heads[- ]up|new (?:rule|policy|process|guidance|format|convention)|(?:we|they)(?:'ve| have)?
+    [ ](?:changed|switched|moved to|adopted|stopped|dropped)|now (?:wants?|prefers?|needs?|requires?|go(?:es)?)"""
+)
 CONTRAST = cue(r"instead|rather than|not|don't|do not|no|stop|avoid|without|skip|drop|leave out|too \w+")
 MARKS = {
     "standing": STANDING,
     "once": ONCE,
+    "announces": ANNOUNCES,
     "contrast": CONTRAST,
     "norm": cue(r"should(?:n't)?|must|ha(?:s|ve) to|needs? to|supposed to|prefers?|likes?|hates?|wants|expects?|only"),
     "habit": cue(r"(?:we|i|they) (?:don't |do not |only |all )?(?:use|say|write|call|put|do|keep|send|go|work|quote)"),
@@ -46,7 +53,9 @@ OPENINGS = {
         r"""(?:write|draft|prepare|create|make|build|generate|put together|pull|do|give me|get me|set up|add|find|plan)
         [ ](?:up )?(?:an?|the|me|my|our|this|some)|summari[sz]e|review|fix|help|explain|translate|reply|analy[sz]e"""
     ),
-    "next step": cue(r"(?:send|post|ship|merge|run|deploy|submit|push|save|try|share|publish|do) (?:it|that|again)\W*$"),
+    "next step": cue(
+        r"(?:send|post|ship|merge|run|deploy|submit|push|save|try|share|publish|do) (?:it|that|again)\W*$"
+    ),
 }
 _LEAD_IN = cue(
     r"""^(?:(?:no+|nope|nah|yes|yeah|yep|ok(?:ay)?|hm+|ugh|ah|oops|wait|well|sorry|right|good|great|nice|perfect|fine

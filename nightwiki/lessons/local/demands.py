@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
+from nightwiki.lessons.lexicon import SMALL
 from nightwiki.lessons.local.cues import without_lead_in
 from nightwiki.lessons.phrases import Word
-from nightwiki.lessons.lexicon import SMALL
 from nightwiki.reading.local.words import cue, plain, stem
 from nightwiki.values.scanning import words
 
@@ -22,7 +22,10 @@ _REFUSED_AFTER = cue(
     r"""(?:leave|keep|take)s? (?:[\w']+ ){0,4}(?:out|off)|(?:is|are|been|was) (?:\w+ )?(?:gone|retired|dropped|banned
     |deprecated|cancelled|scrapped|dead|over)|has left|no longer|any ?more"""
 )
-_NUMBERS = {word: str(n) for n, word in enumerate("zero one two three four five six seven eight nine ten".split())}
+_NUMBERS = {
+    word: str(n)
+    for n, word in enumerate(["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"])
+}
 _NUMBERS |= {"single": "1", "twelve": "12", "fifteen": "15", "twenty": "20", "thirty": "30", "sixty": "60"}
 _UNITS = dict.fromkeys(("word", "page", "sentenc", "paragraph"), "length")
 _UNITS |= dict.fromkeys(("day", "week", "month"), "days") | dict.fromkeys(("minut", "min", "hour"), "minutes")

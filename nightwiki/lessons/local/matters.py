@@ -62,7 +62,10 @@ MATTERS = tuple(map(cue, _MATTERS))
 def choices_in(text: str) -> frozenset[tuple[int, int]]:
     """Each as a family and its answer."""
     return frozenset(
-        (family, place) for family, answers in enumerate(CHOICES) for place, each in enumerate(answers) if each.search(text)
+        (family, place)
+        for family, answers in enumerate(CHOICES)
+        for place, each in enumerate(answers)
+        if each.search(text)
     )
 
 

@@ -26,6 +26,7 @@ _CHANGE = cue(
     r"""instead|now|any ?more|no longer|switch\w*|chang\w+|mov(?:ed|ing)|scratch|scrap|(?<!n't )forget|ignore|stop|new
     |after all|back to|used to|took over|taken over|replac\w+|went (?:up|down)|raised|lowered|actually|can|fine|old"""
 )
+_REVERSAL = cue(r"(?<!from )now|any ?more|no longer|after all")
 _ADDITION = cue(r"also|as well|too(?=\W*$)|in addition|on top of|additionally|another|plus")
 _PREDICATE = cue(r"is|are|has|have|was|will|\w+s(?= (?:on|in|at|to|the|a|an|\d+)\b)")
 _AGAIN = cue(r"again|as i said|like i said|told you|remember|reminder|still|as (?:usual|before|always)|forg[eo]t to")
@@ -36,7 +37,10 @@ def relate_pair(older: Wording, newer: Wording, embedder: Embedder) -> Relation:
         return "apart"
     if older.text.casefold().split() == newer.text.casefold().split():
         return "repeats"
-    relation = choose(load_network("relations").chances(relation_measures(older, newer, embedder)))
+    apart, repeats, replaces = load_network("relations").chances(relation_measures(older, newer, embedder))
+    if _REVERSAL.search(newer.text) and not _REVERSAL.search(older.text):
+        repeats, replaces = 0, repeats + replaces
+    relation = choose([apart, repeats, replaces])
     says_more = numbers_in(read_demand(newer.text).wanted) - numbers_in(older.text)
     return "apart" if relation == "repeats" and says_more else relation
 
@@ -60,8 +64,9 @@ def same_work(older: Wording, newer: Wording, embedder: Embedder) -> bool:
         if named[1] and not is_for_all_work(newer.text):
             return fit(embedder, older.task, [Wording("", named[1])])[0] >= 0.5
         return not is_for_another(embedder, older.task, newer.text)
-    both_ways = fit(embedder, older.task, [newer])[0], fit(embedder, newer.task, [older])[0]
-    return both_ways[0] >= 0.5 or sum(both_ways) >= 0.9
+    covers = fit(embedder, older.task, [newer])[0] >= 0.4
+    # A task can be worded too narrowly to fit back, but a rule that its own words widen is not merely that.
+    return covers or (not find_scope(older.text) and fit(embedder, newer.task, [older])[0] >= 0.5)
 
 
 def relation_measures(older: Wording, newer: Wording, embedder: Embedder) -> list[float]:

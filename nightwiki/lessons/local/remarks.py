@@ -16,6 +16,7 @@ from nightwiki.reading.embedding import Embedder
 from nightwiki.reading.local.classifier import sentence_terms
 from nightwiki.reading.local.words import plain, tokens
 
+_PLEASE = re.compile(r",? ?\b(?:please|pls|plz)\b", re.IGNORECASE)
 _JOINT = re.compile(r",? (?:and|but) |[,;:] | [-—–]+ |—| (?=\()")
 
 
@@ -37,8 +38,8 @@ class Remark:
 
 
 def as_heard(text: str) -> str:
-    """A full stop is a habit of typing, and says nothing."""
-    return plain(text).rstrip(".")
+    """Full stops and "please" are habits of typing, and say nothing."""
+    return (_PLEASE.sub("", plain(text)) or plain(text)).strip(" ,.")
 
 
 def remark_terms(text: str) -> set[str]:
@@ -86,7 +87,11 @@ def _parts(text: str, whole: Remark, embedder: Embedder, seeks_task: bool) -> li
         tail = Span(whole.span.start + joint.end(), whole.span.end)
         asked, taught = _remark(text, head, embedder), _remark(text, tail, embedder)
         is_long = min(len(without_asking(asked.text).split()), len(taught.text.split())) >= 2
-        is_apart = asked.chances["request"] > 0.6 or (whole.kind != "lesson" and taught.chances["lesson"] > 0.85)
-        if is_long and is_apart and taught.chances["lesson"] > 0.7:
+        if not is_long or taught.chances["lesson"] <= 0.7:
+            continue
+        if asked.chances["request"] > 0.6 and not cues.ANNOUNCES.search(asked.text):
             return [asked, taught]
+        if whole.kind != "lesson" and taught.chances["lesson"] > 0.85:
+            # The first part is its reason.
+            return [Remark(whole.span, whole.text, taught.chances)]
     return [whole]

@@ -25,12 +25,12 @@ class Request:
 
 def find_request(remarks: Sequence[Remark], *, is_first: bool) -> Request | None:
     open_to = [remark for remark in remarks if not remark.is_private and read_phrase(remark.text).words]
-    asking = [remark for remark in open_to if remark.kind == "request"]
+    asking = [remark for remark in open_to if remark.kind == "request" and not cues.ANNOUNCES.match(remark.text)]
     if not asking and is_first:
         # A first turn is a request even when it reads as a question or a complaint, unless it came to teach.
         least = 0.15 if any(map(_only_teaches, remarks)) else 0
         rest = [each for each in open_to if each.chances["chat"] < 0.7 and not _only_teaches(each)]
-        rest = [each for each in rest if each.chances["request"] >= least]
+        rest = [each for each in rest if each.chances["request"] >= least and not cues.ANNOUNCES.match(each.text)]
         asking = sorted(rest, key=lambda each: -each.chances["request"] - each.chances["question"] / 2)
     if not asking:
         return None
@@ -55,7 +55,8 @@ def moves_on(request: Request, task: str) -> bool:
 
 
 def _only_teaches(remark: Remark) -> bool:
-    return remark.chances["lesson"] > (0.3 if cues.STANDING.search(remark.text) else 0.8)
+    is_marked = cues.STANDING.search(remark.text) or cues.ANNOUNCES.search(remark.text)
+    return remark.chances["lesson"] > (0.3 if is_marked else 0.8)
 
 
 def _tidy(text: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from nightwiki.lessons.lexicon import kind_of
 from nightwiki.lessons.local import cues
 from nightwiki.lessons.local.remarks import Remark
-from nightwiki.lessons.phrases import read_phrase
+from nightwiki.lessons.phrases import is_verb, read_phrase
 from nightwiki.lessons.scopes import find_scope, find_work, is_for_all_work
 from nightwiki.lessons.triggers import find_trigger
 from nightwiki.model.session import Lesson
@@ -17,11 +17,11 @@ PROMPTED = 0.2
 """Enough where something beside the sentence says that there is a lesson here."""
 LONGEST = 400
 _LEANS = cue(
-    r"""^(?:that|those|otherwise|instead|same(?! rules)|so|because|not|e\.g|like|this (?:applies|goes|is)|they need)
+    r"""^(?:that|those|otherwise|instead|same(?! rules)|so|because|not|just|e\.g|like|this (?:applies|goes|is)|they need)
     |(?:do|did|does|remember|use|keep|like|want|make|with) (?:that|this|so|those)(?= ?[,.!]|$| again| for| in| every| from
     | the default)|(?:that|this) way|the same|instead(?! of)|one of (?:those|them)"""
 )
-_COMPLAINS = cue(r"^(?:you(?:'ve)? (?:\w+ed|put|left|wrote|sent|made|didn't)|(?:this|that) isn't|that's not)[^,;]*$")
+_REMARKS_ON = cue(r"^(?:you(?:'ve)? (?:\w+ed|put|left|wrote|sent|made|didn't)|(?:this|that) isn't|that's|too)[^,;]*$")
 _OBJECTS = cue(r"^(?:no|nope|nah|not|hm+|ugh|wrong|almost|nearly|close)|but|though|too \w+|instead|rather")
 _PROMISES = cue(r"from now on|going forward|in (?:the )?future|next time|i(?:'ll| will) (?:remember|always)|in mind")
 
@@ -43,9 +43,10 @@ def find_lessons(exchange: Exchange, places: range, task: str) -> list[Lesson]:
     for place in _teaching(exchange, [each for each in places if each not in excepted]):
         remark = remarks[place]
         last = remarks[place - 1] if place - 1 in places and place - 1 not in excepted else None
-        if not last or not _belong_together(exchange.text, last, remark):
+        follows = bool(groups) and groups[-1][-1] is last
+        if not last or not _belong_together(exchange.text, last, remark, both_teach=follows):
             groups.append([remark])
-        elif groups and groups[-1][-1] is last:
+        elif follows:
             groups[-1].append(remark)
         else:
             groups.append([remark] if last.kind == "chat" or last.is_private else [last, remark])
@@ -59,8 +60,6 @@ def find_lessons(exchange: Exchange, places: range, task: str) -> list[Lesson]:
 def _teaching(exchange: Exchange, places: list[int]) -> list[int]:
     chances = {place: _chance(exchange.remarks[place]) for place in places}
     found = [place for place in places if chances[place] >= SURE]
-    # "You left out the totals" only leads up to the lesson after it.
-    found = [p for p in found if not (p + 1 in found and _COMPLAINS.match(plain(exchange.remarks[p].text)))]
     objects = exchange.turn > 0 and any(_OBJECTS.search(plain(each.text)) for each in exchange.remarks[:2])
     if not found and (objects or _PROMISES.search(exchange.answer[:300])):
         best = max(places, key=chances.__getitem__, default=None)
@@ -73,8 +72,8 @@ def _chance(remark: Remark) -> float:
     if remark.is_private or remark.kind == "question":
         return 0.0
     chance = remark.chances["lesson"]
-    is_standing = remark.kind != "chat" and cues.STANDING.search(plain(remark.text))
-    return min(1.0, chance * SURE / PROMPTED) if is_standing or cues.HEREAFTER.search(remark.text) else chance
+    is_marked = any(each.search(plain(remark.text)) for each in (cues.STANDING, cues.HEREAFTER, cues.ANNOUNCES))
+    return min(1.0, chance * SURE / PROMPTED) if is_marked and remark.kind != "chat" else chance
 
 
 def _excepted(remarks: Sequence[Remark]) -> set[int]:
@@ -86,11 +85,22 @@ def _excepted(remarks: Sequence[Remark]) -> set[int]:
     return {place for place, pattern in enumerate(lasting) if not pattern.search(said[place])}
 
 
-def _belong_together(text: str, first: Remark, second: Remark) -> bool:
+def _belong_together(text: str, first: Remark, second: Remark, *, both_teach: bool) -> bool:
     if text[first.span.end : second.span.start].strip() or second.span.end - first.span.start > LONGEST:
         return False
-    own = cues.without_lead_in(plain(second.text))
-    return bool(_LEANS.search(own)) or not read_phrase(own).words
+    before, own = (cues.without_lead_in(plain(each.text)) for each in (first, second))
+    if _LEANS.search(own) or not read_phrase(own).words:
+        return True
+    # A reason or a complaint is no rule alone.
+    is_listed = "\n" in text[first.span.end : second.span.start]
+    return both_teach and not is_listed and not (_directs(before) and _directs(own))
+
+
+def _directs(text: str) -> bool:
+    if _REMARKS_ON.match(text):
+        return False
+    opens = any(cues.OPENINGS[name].match(text) for name in ("manner", "ban")) or is_verb(text.split(" ")[0])
+    return opens or any(cues.MARKS[name].search(text) for name in ("standing", "norm", "habit", "limit", "asks"))
 
 
 def _says_something(quote: str) -> bool:
@@ -106,4 +116,6 @@ def _lesson(turn: int, quote: str, work: str, is_general: bool) -> Lesson:
     # Said before any request, a standing rule that names no work, moment or party can only mean all work.
     names_nothing = not any(word.is_name or kind_of(word.stem) for word in read_phrase(text).words)
     is_unbound = not (work or trigger) and names_nothing and cues.STANDING.search(quote)
-    return Lesson(turn, quote, text, "" if is_general or is_for_all_work(quote) or is_unbound else work or text, trigger)
+    return Lesson(
+        turn, quote, text, "" if is_general or is_for_all_work(quote) or is_unbound else work or text, trigger
+    )
