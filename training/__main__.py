@@ -9,6 +9,7 @@ from nightwiki.reading.embedding import Embedder, embedder
 from nightwiki.reading.local.admission import ASSERTING
 from nightwiki.reading.local.classifier import WEIGHTS, sentence_terms
 from training.fitting import save_classifier
+from training.lessons import train_lessons
 from training.questions import fit_scorer, make_pairs, read_statements
 from training.sentences import Example, fit_sentences, read_examples, worth_examples
 
@@ -53,3 +54,4 @@ if __name__ == "__main__":
     train_sentences("stances", read_examples("stances"), ASSERTING, embedder())
     train_sentences("worth", worth_examples(), ("keep",), embedder())
     train_sentences("replies", read_examples("replies"), ("accept",), embedder())
+    train_lessons(embedder())

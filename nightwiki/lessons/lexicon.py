@@ -47,10 +47,12 @@ ACTS = """
     |reply respond answer response|deploy deployment ship release rollout roll push promote publish
     |fix repair debug troubleshoot resolve investigate diagnose|translate translation localise localize
     |schedule book arrange reserve organise organize|delete remove purge prune wipe archive drop
-    |clean tidy dedupe cleanup|refactor restructure|upgrade bump update patch|send email mail message notify post announce
+    |clean tidy dedupe cleanup|refactor restructure|upgrade bump update patch
+    |send email mail message notify post announce
     |chase remind reminder nudge followup dunning|reconcile reconciliation rec|analyse analyze analysis explore
     |plot chart graph visualise visualize|restart reboot bounce|backup dump snapshot|restore rollback revert
-    |export download extract|import upload load|order reorder restock purchase buy|pay|approve|close wrap|cancel|move reschedule|apply
+    |export download extract|import upload load|order reorder restock purchase buy|pay|approve|close wrap
+    |cancel|move reschedule|apply
     |triage prioritise prioritize|design mock mockup sketch wireframe|implement code|document|test|query|merge
     |commit|migrate|edit retouch|label annotate tag|transcribe transcript|research|track|print|escalate|renew rotate
     |invoice bill|quote price|refund reimburse|install provision configure|submit|log record|explain|compare|convert
@@ -59,12 +61,14 @@ ACTS = """
 
 KINDS = """
     email mail|letter|message note|report update summary recap digest rundown overview roundup writeup status
-    |deck slide presentation pitch|feedback|story|scorecard|invoice bill|quote quotation estimate|proposal bid tender|contract agreement|nda|msa
+    |deck slide presentation pitch|feedback|story|scorecard|invoice bill|quote quotation estimate
+    |proposal bid tender|contract agreement|nda|msa
     |sow|lease|memo memorandum|brief briefing|agenda|minutes notes|changelog notes|newsletter bulletin|post article blog
     |tweet|caption|announcement notice|pr|commit|ticket issue bug|test|doc docs documentation guide manual readme
     |runbook playbook procedure sop|postmortem rca|spec specification prd|query sql|script|migration|dashboard
     |chart graph plot figure|spreadsheet sheet workbook|table|forecast projection|budget|model|statement|return filing
-    |plan|schedule rota roster timetable|itinerary|checklist|survey questionnaire|ad advert advertisement posting listing
+    |plan|schedule rota roster timetable|itinerary|checklist|survey questionnaire
+    |ad advert advertisement posting listing
     |description copy|banner|poster flyer leaflet|logo|icon|mockup wireframe|thumbnail|photo picture image|video
     |meeting call sync|interview|flight|hotel|order po|claim|policy|faq|abstract|paper manuscript|review|reply response
     |reminder|offer|invite invitation|question|handover handoff|endpoint|function|branch|release|analysis|application
@@ -133,7 +137,8 @@ RIVALS = """
     |free trial,basic starter,pro premium,enterprise,smb|domestic,international|retail,wholesale
     |unit,integration,e2e,load|payable,receivable|onboarding,offboarding|import,export|junior,senior
     |eu europe european emea,uk british,usa american,apac asia,canada canadian,latam
-    |french,german,spanish,italian,japanese,portuguese,dutch,chinese,korean,polish,romanian,arabic,hindi,turkish,swedish,russian
+    |french,german,spanish,italian,japanese,portuguese,dutch,chinese,korean,polish,
+    romanian,arabic,hindi,turkish,swedish,russian
     |python,javascript js,typescript ts,java,rust,golang,ruby,bash shell,sql,kotlin,swift
     |linkedin,twitter tweet,instagram,facebook,tiktok,youtube,slack,sms,blog,newsletter"""
 """In each family, work for one member is other work than work for another."""

@@ -17,7 +17,8 @@ _TOKEN = re.compile(r"[^\W_]+(?:'[a-z]{1,2})?")
 _CLAUSE = re.compile(r"[,:;()?!—–]|\.(?!\w)| - ")
 _COMPOUNDS = [(cue(pattern), word) for pattern, word in COMPOUNDS.items()]
 _NUMBERED = re.compile(
-    r"\b[A-Z]{2,8}-\d+\b|(?<![\w.])#?(?:v|q|h|fy|w|wk|rc)?\d[\w.,/%-]*(?<![.,])|(?<=\w)-?\d{3,}\b|(?-i:(?<=[a-z] )May\b)"
+    r"\b[A-Z]{2,8}-\d+\b|(?<![\w.])#?(?:v|q|h|fy|w|wk|rc)?\d[\w.,/%-]*(?<![.,])|(?<=\w)-?\d{3,}\b"
+    r"|(?-i:(?<=[a-z] )May\b)"
     r"|\b(?:this|last|next) (?:week|month|quarter|year|sprint)(?:'s)?|\b(?:week|sprint|issue|episode) \d+",
     re.IGNORECASE,
 )
@@ -29,7 +30,8 @@ _ASKING = cue(
 )
 _TO_PARTY = words("for to with from on in into at of against between after before")
 _TO_DETAIL = words(
-    "about regarding re that which who whose because since so saying telling covering explaining announcing asking where why"
+    "about regarding re that which who whose because since so saying telling covering explaining "
+    "announcing asking where why"
 )
 _OPENS_THING = words("the a an this that these those my our me us some all up out it")
 

@@ -8,7 +8,8 @@ from nightwiki.lessons.phrases import is_verb, read_phrase
 from nightwiki.reading.local.words import cue, plain, stem
 
 _END = r"""(?=[,.;:!?(]| [-—–] |$| (?:always|never|please|should|must|needs?|ha(?:s|ve) to|gets?|go(?:es)?|is|are|use
-    |keep|put|make|add|include|don't|do not|i want|i'd|not just|from now|going forward|starts?|ends?|with|by|as|too)\b)"""
+    |keep|put|make|add|include|don't|do not|i want|i'd|not just|from now|going forward|starts?|ends?|with|by
+    |as|too)\b)"""
 _SPAN = rf"([^,.;:!?(]{{2,70}}?){_END}"
 _SCOPES = tuple(
     cue(pattern)
@@ -17,7 +18,8 @@ _SCOPES = tuple(
         [ ](?:(?:you|we|i)(?:'re|'m| are)? (?:ever )?(?:ask(?: you)? (?:for|to) )?|(?=\w+ing\b)){_SPAN}""",
         rf"(?:in|for|on|across|to|with|of|before|after) (?:all|every|any)(?: of)? (?!time|cost|case|caps){_SPAN}",
         rf"(?:^|(?<=[.:;,] ))(?:all|every|any) (?!time|lower|upper|caps){_SPAN}",
-        rf"^(?:for|in|on|with) (?!everything|anything|th(?:ese|ose)|future|the future|general|each|fact|that|this|now|second){_SPAN}",
+        rf"^(?:for|in|on|with) (?!everything|anything|th(?:ese|ose)|future|the future|general|each|fact|that"
+        rf"|this|now|second){_SPAN}",
         r"((?:any|every)thing (?:\w+ ){0,3}?(?:for|to|about|in) [^,.;:!?(]{2,40}?)" + _END,
     )
 )

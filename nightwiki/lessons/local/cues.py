@@ -23,7 +23,8 @@ PRIVATE = cue(
     r"""(?:off|out|is|am|i'm|he's|she's|called in|feeling|been) (?:sick|ill|unwell|depressed|diabetic|dyslexic|autistic)
     |on (?:\w+ )?leave|pregnant|bereavement|migraines?|chemo\w*|adhd|diagnosed with|(?:my|his|her|(?-i:[A-Z])\w+'s)
     [ ](?:salary|pay|raise|bonus|surgery|therapy|therapist|diagnosis|doctor|medication|illness|anxiety|depression
-    |performance review)|(?:on|onto) a (?:pip|performance (?:improvement )?plan)|burn(?:ed|t) out|underperform\w+ (?:lately|again)
+    |performance review)|(?:on|onto) a (?:pip|performance (?:improvement )?plan)|burn(?:ed|t) out
+    |underperform\w+ (?:lately|again)
     |(?:he|she)(?:'s| is) underperforming"""
 )
 ANNOUNCES = cue(
@@ -60,8 +61,10 @@ OPENINGS = {
 _LEAD_IN = cue(
     r"""^(?:(?:no+|nope|nah|yes|yeah|yep|ok(?:ay)?|hm+|ugh|ah|oops|wait|well|sorry|right|good|great|nice|perfect|fine
     |close|almost|better|cool|lovely|thanks|thank you|not quite|wrong|hi|hey|hello|again|look|note|remember|important
-    |reminder|correction|update|(?:quick )?heads[- ]up|first|second|third|lastly|finally|i should(?:'ve| have) said|(?:that's|this is|looks|that looks|mostly) (?:\w+ )?(?:good|great|fine|right
-    |wrong|better|close)|(?:just )?(?:one|a|another) (?:\w+ )?(?:thing|note|nit|request|tweak|correction)(?: tho(?:ugh)?)?
+    |reminder|correction|update|(?:quick )?heads[- ]up|first|second|third|lastly|finally|i should(?:'ve
+    | have) said|(?:that's|this is|looks|that looks|mostly) (?:\w+ )?(?:good|great|fine|right
+    |wrong|better|close)|(?:just )?(?:one|a|another) (?:\w+ )?(?:thing|note|nit|request|tweak
+    |correction)(?: tho(?:ugh)?)?
     |(?:small|quick|minor) (?:thing|note|nit|correction)|new rule)(?= ?[,.:;!—–]| -| but)
     |oh|and|but|also|so|actually|btw|by the way|fyi|p\.?s|please|pls|for (?:future reference|the future|next time)
     |from now on|going forward|in (?:the )?future|next time(?! you| we| i\b)|(?:remember|note|keep in mind) that

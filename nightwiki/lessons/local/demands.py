@@ -13,9 +13,11 @@ from nightwiki.values.scanning import words
 
 _CLAUSE = re.compile(r"[,;:!?]\s|\.(?:\s|$)| [-—–]+ |—| but | so |[()]| and (?=use|put|go|just|send|write|keep)")
 _REFUSAL = cue(
-    r"""(?<!n't )(?:instead of|rather than|no longer|no need|not|never|no|don't|dont|doesn't|shouldn't|mustn't|can't|won't|isn't
+    r"""(?<!n't )(?:instead of|rather than|no longer|no need|not|never|no|don't|dont|doesn't|shouldn't
+    |mustn't|can't|won't|isn't
     |aren't|stop|quit|avoid|without|skip|drop|ditch|omit|exclude|remove|forget|ignore|scrap|lose|cut|hates?|away from
-    |(?:moved?|moving|switched) (?:off|from)|used to|dropped|got rid of)(?! (?:more|longer|later|less|fewer) than| forget| exceed
+    |(?:moved?|moving|switched) (?:off|from)|used to|dropped|got rid of)(?! (?:more|longer|later|less
+    |fewer) than| forget| exceed
     | go over| just| only)"""
 )
 _REFUSED_AFTER = cue(

@@ -23,7 +23,8 @@ _INTRODUCES = cue(
 )
 _OWN_LIST = cue(
     r"""rules?|remember|in mind|prefer\w*|conventions?|guidelines?|from now on|going forward|future|next time|always
-    |things|style|format|feedback|corrections?|changes|fixes|(?:few|couple(?: of)?|two|three) notes|like this|order|(?:do|use|of|say|about) this|thing|how|deal|template|structure"""
+    |things|style|format|feedback|corrections?|changes|fixes|(?:few|couple(?: of)?|two|three) notes|like this
+    |order|(?:do|use|of|say|about) this|thing|how|deal|template|structure"""
 )
 _OPENER = re.compile(
     r":[ \t]*\n|(?<=\S)\n\n(?=(?:Hi|Hello|Dear)\b|[^\n]{300})"

@@ -17,8 +17,10 @@ PROMPTED = 0.2
 """Enough where something beside the sentence says that there is a lesson here."""
 LONGEST = 400
 _LEANS = cue(
-    r"""^(?:that|those|otherwise|instead|same(?! rules)|so|because|not|just|e\.g|like|this (?:applies|goes|is)|they need)
-    |(?:do|did|does|remember|use|keep|like|want|make|with) (?:that|this|so|those)(?= ?[,.!]|$| again| for| in| every| from
+    r"""^(?:that|those|otherwise|instead|same(?! rules)|so|because|not|just|e\.g|like|this (?:applies|goes
+    |is)|they need)
+    |(?:do|did|does|remember|use|keep|like|want|make|with) (?:that|this|so|those)(?= ?[,.!]|$| again| for| in
+    | every| from
     | the default)|(?:that|this) way|the same|instead(?! of)|one of (?:those|them)"""
 )
 _REMARKS_ON = cue(r"^(?:you(?:'ve)? (?:\w+ed|put|left|wrote|sent|made|didn't)|(?:this|that) isn't|that's|too)[^,;]*$")
