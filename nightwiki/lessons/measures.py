@@ -58,13 +58,16 @@ def is_for_another(embedder: Embedder, request: str, task: str) -> bool:
     own = [
         {w for w, found in zip(s.words, s.found, strict=True) if _is_party(w) and found < 0.5} for s in (ours, theirs)
     ]
-    if has_rivals(ours, theirs) or (all(own) and not _shared_name(ours, theirs)):
+    is_named = any(word.is_name for word in own[0] | own[1])
+    if has_rivals(ours, theirs) or (all(own) and is_named and not _shared_name(ours, theirs)):
         return True
-    return any(swap.ours in own[0] and swap.theirs in own[1] for swap in swapped(ours, theirs))
+    return is_named and any(swap.ours in own[0] and swap.theirs in own[1] for swap in swapped(ours, theirs))
 
 
 def _is_party(word: Word) -> bool:
-    return word.is_name and not word.is_vague and word.role != "detail"
+    # The first word has a capital anyway, so it may be a name.
+    opens = word.place == 0 and word.role == "thing" and not word.is_head and not kind_of(word.stem)
+    return (word.is_name or opens) and not word.is_vague and word.role != "detail"
 
 
 def subject_measures(embedder: Embedder, request: str, text: str) -> list[float]:

@@ -101,6 +101,8 @@ def _belong_together(text: str, first: Remark, second: Remark, *, both_teach: bo
 def _directs(text: str) -> bool:
     if _REMARKS_ON.match(text):
         return False
+    if is_for_all_work(text) or find_scope(text):
+        return True
     opens = any(cues.OPENINGS[name].match(text) for name in ("manner", "ban")) or is_verb(text.split(" ")[0])
     return opens or any(cues.MARKS[name].search(text) for name in ("standing", "norm", "habit", "limit", "asks"))
 
