@@ -8,13 +8,22 @@ from nightwiki.lessons.local import cues
 from nightwiki.lessons.local.remarks import Remark
 from nightwiki.lessons.local.steps import shorten
 from nightwiki.lessons.phrases import read_phrase, without_asking
-from nightwiki.reading.local.words import cue
+from nightwiki.model.session import Turn
+from nightwiki.reading.local.words import cue, plain
 
 LONGEST = 200
 _POLITE_END = re.compile(r"(?:[ ,]+(?:please|pls|thanks|thx|for me|if you can))*[ ?.!:,]*$", re.IGNORECASE)
 _POINTS_BACK = cue(r"^\w+(?: \w+)? (?:it|them|that|those|one)(?! \w+ (?:for|from|about))")
 _ADJUSTS = cue(r"add|remove|include|mention|change|use|keep|make (?:it|them|the \w+ \w+er)|put(?! together)|redo")
-_TURNS = cue(r"now|next|separately|unrelated|different|another|new task|moving on|while you're|switching|other thing")
+_TURNS = cue(
+    r"""(?:^|(?<=[.,;!] ))(?:(?:ok(?:ay)?|and|so|right|thanks|great|good|cool|can you|could you) )*(?:now|next)
+    |separately|unrelated|different|another|new task|moving on|while you're|switching|other thing"""
+)
+_TAKES_NOTE = cue(
+    r"""^\W*(?:noted|got it|understood|will do|ok(?:ay)?|sure|of course|thanks|thank you|sorry|i'm sorry|good to know)
+    |noted|i(?:'ll| will| won't)|from now on|going forward|in (?:the )?future|next time"""
+)
+SHORT_ANSWER = 25
 
 
 @dataclass(frozen=True)
@@ -23,7 +32,14 @@ class Request:
     line: str
 
 
-def find_request(remarks: Sequence[Remark], *, is_first: bool) -> Request | None:
+def is_work(answer: Turn) -> bool:
+    """Rather than the agent taking note of what it was told."""
+    takes_note = len(answer.text.split()) < SHORT_ANSWER and _TAKES_NOTE.search(plain(answer.text))
+    return bool(answer.steps or answer.text) and not takes_note
+
+
+def find_request(remarks: Sequence[Remark], *, is_first: bool, is_answered: bool) -> Request | None:
+    """`is_answered` is for a turn after which the agent did some work."""
     open_to = [remark for remark in remarks if not remark.is_private and read_phrase(remark.text).words]
     asking = [remark for remark in open_to if remark.kind == "request" and not cues.ANNOUNCES.match(remark.text)]
     if not asking and is_first:
@@ -32,6 +48,10 @@ def find_request(remarks: Sequence[Remark], *, is_first: bool) -> Request | None
         rest = [each for each in open_to if each.chances["chat"] < 0.7 and not _only_teaches(each)]
         rest = [each for each in rest if each.chances["request"] >= least and not cues.ANNOUNCES.match(each.text)]
         asking = sorted(rest, key=lambda each: -each.chances["request"] - each.chances["question"] / 2)
+    if not asking and is_first and is_answered:
+        # Whatever it sounds like, it was taken as one.
+        worded = (each for each in remarks if read_phrase(each.text).words and not _is_marked(each))
+        asking = [each for each in worded if not cues.PRIVATE.search(plain(each.text)) and each.chances["personal"] < 0.9]
     if not asking:
         return None
     chosen = next((each for each in asking if each.chances["request"] > 0.7), asking[0])
@@ -55,8 +75,11 @@ def moves_on(request: Request, task: str) -> bool:
 
 
 def _only_teaches(remark: Remark) -> bool:
-    is_marked = cues.STANDING.search(remark.text) or cues.ANNOUNCES.search(remark.text)
-    return remark.chances["lesson"] > (0.3 if is_marked else 0.8)
+    return remark.chances["lesson"] > (0.3 if _is_marked(remark) else 0.8)
+
+
+def _is_marked(remark: Remark) -> bool:
+    return bool(cues.STANDING.search(remark.text) or cues.ANNOUNCES.search(remark.text))
 
 
 def _tidy(text: str) -> str:

@@ -1,10 +1,11 @@
 """A session's task, lessons and ending."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from nightwiki.lessons.local import steps
 from nightwiki.lessons.local.remarks import Remark, read_remarks
-from nightwiki.lessons.local.requests import find_request, moves_on
+from nightwiki.lessons.local.requests import find_request, is_work, moves_on
 from nightwiki.lessons.local.teaching import Exchange, find_lessons
 from nightwiki.model.session import Ending, Lesson, Session, Summary
 from nightwiki.reading.embedding import Embedder
@@ -29,13 +30,13 @@ def summarise_session(session: Session, embedder: Embedder) -> Summary:
         if turn.role != "user":
             continue
         remarks = read_remarks(turn.text, embedder, seeks_task=not tasks)
-        answer = "".join(each.text for each in session.turns[index + 1 : index + 2] if each.role == "assistant")
-        exchange = Exchange(index, turn.text, remarks, answer)
+        answers = list(takewhile(lambda each: each.role == "assistant", session.turns[index + 1 :]))
+        exchange = Exchange(index, turn.text, remarks, " ".join(each.text for each in answers).strip())
         opening = opening or _first_words(remarks)
         at_hand = tasks[-1] if tasks else ""
-        request = find_request(remarks, is_first=not tasks)
+        request = find_request(remarks, is_first=not tasks, is_answered=any(map(is_work, answers)))
         if not request or (tasks and not moves_on(request, at_hand)):
-            lessons += find_lessons(exchange, range(len(remarks)), at_hand)
+            lessons += find_lessons(exchange, range(len(remarks)), at_hand, reacts=bool(tasks))
             continue
         tasks.append(request.line)
         # What is said before a new request is about the work just done.

@@ -16,6 +16,9 @@ SURE = 0.45
 PROMPTED = 0.2
 """Enough where something beside the sentence says that there is a lesson here."""
 LONGEST = 400
+FEWEST_WORDS = 6
+_FIXES_A_FIGURE = cue(r"(?:is|was|it's|its|be) \W?\d[\d.,:]*\w*,? not \W?\d\S*|my (?:bad|mistake)|typo|i meant")
+_BESIDES = cue(r"^(?:oh,? )?(?:also|and|plus)")
 _LEANS = cue(
     r"""^(?:that|those|otherwise|instead|same(?! rules)|so|because|not|just|e\.g|like|this (?:applies|goes
     |is)|they need)
@@ -38,11 +41,16 @@ class Exchange:
     answer: str
 
 
-def find_lessons(exchange: Exchange, places: range, task: str) -> list[Lesson]:
-    """Among the remarks at `places`. `task` is empty while the user has asked for nothing."""
+def find_lessons(exchange: Exchange, places: range, task: str, *, reacts: bool = False) -> list[Lesson]:
+    """Among the remarks at `places`. `task` is empty while the user has asked for nothing.
+
+    `reacts` is for a turn that follows the agent's work and asks for no other.
+    """
     remarks, excepted = exchange.remarks, _excepted(exchange.remarks)
     groups: list[list[Remark]] = []
-    for place in _teaching(exchange, [each for each in places if each not in excepted]):
+    open_to = [each for each in places if each not in excepted]
+    found = _teaching(exchange, open_to)
+    for place in sorted({*found, *(_correcting(exchange, open_to, bool(found)) if reacts else ())}):
         remark = remarks[place]
         last = remarks[place - 1] if place - 1 in places and place - 1 not in excepted else None
         follows = bool(groups) and groups[-1][-1] is last
@@ -70,6 +78,22 @@ def _teaching(exchange: Exchange, places: list[int]) -> list[int]:
     return found
 
 
+def _correcting(exchange: Exchange, places: list[int], teaches: bool) -> list[int]:
+    """People correct by giving a reason or a piece of news, which reads as no instruction out of its place.
+
+    A false lesson costs little, since it comes back only for the same work.
+    """
+    said = [place for place in places if _may_correct(exchange.remarks[place])]
+    length = sum(len(exchange.remarks[place].text.split()) for place in said)
+    return said if teaches or (length >= FEWEST_WORDS and exchange.answer) else []
+
+
+def _may_correct(remark: Remark) -> bool:
+    chances, text = remark.chances, plain(remark.text)
+    is_aside = chances["chat"] + chances["question"] > 0.6 or (text.endswith("?") and chances["lesson"] < PROMPTED)
+    return not (remark.is_private or is_aside or _FIXES_A_FIGURE.search(text) or chances["request"] > 0.7)
+
+
 def _chance(remark: Remark) -> float:
     if remark.is_private or remark.kind == "question":
         return 0.0
@@ -83,6 +107,8 @@ def _excepted(remarks: Sequence[Remark]) -> set[int]:
     said = [plain(remark.text) for remark in remarks]
     if not any(map(cues.ONCE.search, said)):
         return set()
+    if all(_BESIDES.match(text) for text in said if cues.ONCE.search(text)):
+        return {place for place, text in enumerate(said) if cues.ONCE.search(text) and not cues.HEREAFTER.search(text)}
     lasting = (cues.HEREAFTER if cues.ONCE.search(text) else cues.STANDING for text in said)
     return {place for place, pattern in enumerate(lasting) if not pattern.search(said[place])}
 
