@@ -14,6 +14,7 @@ from training.lessons_figures import print_figures
 from training.lessons_fitting import fit_network, save_network
 from training.sentences import read_examples
 from training.tasks import fit_tasks, make_examples
+from training.works import train_works
 
 STANCES = {"chatter": "chat", "personal": "personal", "question": "question", "report": "occasion"}
 STANCES |= {"blocker": "occasion", "commitment": "occasion", "guess": "occasion"}
@@ -52,6 +53,7 @@ def train_lessons(model: Embedder) -> None:
     examples = [each for place in range(len(families)) for each in make_examples(families, place, model)]
     for name, network in fit_tasks(examples).items():
         save_network(network, name)
+    train_works(model)
     save_classifier(fit_remarks(read_remarks(aside=False) + borrowed_remarks(), model), WEIGHTS / "remarks.npz")
     load_classifier.cache_clear()
     groups = read_relations(aside=False)

@@ -7,7 +7,7 @@ from nightwiki.lessons.reader import Wording
 from nightwiki.reading.embedding import Embedder
 from nightwiki.reading.local.words import cue
 
-_OF_THEM = cue(r"they|them|their|s?he|him|her|his|th(?:is|at) (?:client|customer|account|repo|project|team)")
+OF_THEM = cue(r"they|them|their|s?he|him|her|his|th(?:is|at) (?:client|customer|account|repo|project|team)")
 
 
 def work_measures(embedder: Embedder, request: str, rule: Wording) -> list[float]:
@@ -25,7 +25,7 @@ def work_measures(embedder: Embedder, request: str, rule: Wording) -> list[float
         min(float(echoed @ ours.found), 2) / 2,
         ours.lacking(echoed),
         min(float((named * theirs.weights) @ (1 - theirs.literal)), 1),
-        ours.lacking_name * bool(_OF_THEM.search(rule.text)),
+        ours.lacking_name * bool(OF_THEM.search(rule.text)),
     ]
 
 

@@ -17,6 +17,10 @@ class Wording:
     text: str
     task: str = ""
     """As in `Lesson.task`."""
+    skill: str = ""
+    """Two with the same one are known to be about the same work."""
+    answers: tuple[str, str] = ("", "")
+    """The agent's, before and after it was told."""
 
 
 class SessionReader(Protocol):

@@ -25,6 +25,19 @@ def fit(embedder: Embedder, request: str, rules: Sequence[Wording]) -> list[floa
     return [_fit(embedder, request, rule) for rule in rules]
 
 
+def fit_known(embedder: Embedder, request: str, rule: Wording, own: float) -> float:
+    """As `fit`, where the chance that the request is the work of the rule's task is known already."""
+    if rule.task.strip() and rule.task.casefold().split() == request.casefold().split():
+        return 1.0
+    # With no task it may be a fact, and "the reports are in Drive" names no work.
+    scope = reach_of(rule.text, rule.task) if rule.task else find_scope(rule.text)
+    if not scope or not is_near(request, scope):
+        return own
+    if is_for_another(embedder, request, scope):
+        return min(own, AT_MOST)
+    return max(own, load_network("scopes").chances(scope_measures(embedder, request, scope))[1])
+
+
 def is_near(request: str, text: str) -> bool:
     """Work with no word in common is never judged the same, so most rules need no embedding."""
     ours, theirs = ([word for word in read_phrase(each).words if not word.is_light] for each in (request, text))
@@ -37,16 +50,8 @@ def may_bear_on(embedder: Embedder, request: str, text: str) -> bool:
 
 
 def _fit(embedder: Embedder, request: str, rule: Wording) -> float:
-    if rule.task.strip() and rule.task.casefold().split() == request.casefold().split():
-        return 1.0
-    # With no task it may be a fact, and "the reports are in Drive" names no work.
-    scope = reach_of(rule.text, rule.task) if rule.task else find_scope(rule.text)
     own = _as_task(embedder, request, rule) if rule.task else _as_subject(embedder, request, rule.text)
-    if not scope or not is_near(request, scope):
-        return own
-    if is_for_another(embedder, request, scope):
-        return min(own, AT_MOST)
-    return max(own, load_network("scopes").chances(scope_measures(embedder, request, scope))[1])
+    return fit_known(embedder, request, rule, own)
 
 
 def _as_task(embedder: Embedder, request: str, rule: Wording) -> float:

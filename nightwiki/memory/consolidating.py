@@ -3,31 +3,31 @@
 The time at which a thing was said decides, never the order of arrival.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
-from itertools import islice
+from itertools import chain, islice, takewhile
 
 from nightwiki.home import Home
 from nightwiki.ledger.entries import entry_vectors, list_entries, load_entries, update_entries
+from nightwiki.ledger.sessions import load_episodes
+from nightwiki.ledger.statements import batches
 from nightwiki.lessons.reader import Relation, SessionReader, Wording
-from nightwiki.lessons.tasks import fit
-from nightwiki.memory.folders import slug
 from nightwiki.memory.nearness import Meanings
-from nightwiki.memory.recalling import FITS
 from nightwiki.memory.remembering import replaced
+from nightwiki.memory.works import name_skills
 from nightwiki.model.entry import Entry, Status
-from nightwiki.model.fingerprint import fingerprint
 from nightwiki.model.scope import Scope
+from nightwiki.model.session import Turn
 from nightwiki.reading.embedding import embedder
 from nightwiki.reading.reader import Unanswered
 from nightwiki.updating.progress import Outcome
 
-PREFERENCES = "preferences"
-"""The skill that holds the rules which belong to no one task."""
 NEIGHBOURS = 6
 NEAR = 0.3
 MOST_EVIDENCE = 10
+AT_ONCE = 64
+LONGEST_ANSWER = 2000
 ONE_SITTING = timedelta(days=1)
 Pair = tuple[Entry, Entry]
 """The older, and the newer."""
@@ -38,10 +38,10 @@ def consolidate(home: Home, scope: Scope, reader: SessionReader, now: datetime, 
         entries = {entry.id: entry for entry in reversed(list_entries(connection, [scope]))}
         meanings = Meanings(entry_vectors(connection, [scope]))
     fresh = [entry for entry in entries.values() if not entry.settled]
-    skills = _name_skills(home, fresh, entries, meanings)
-    pairs = list(dict.fromkeys(pair for entry in fresh for pair in _pairs(entry, entries, meanings)))
-    wordings = [(Wording(old.text, old.task), Wording(new.text, new.task)) for old, new in pairs]
-    relations = dict(zip(pairs, reader.relate(wordings), strict=True))
+    skills = name_skills(embedder(home.embeddings), fresh, entries, meanings)
+    pairs = list(dict.fromkeys(pair for entry in fresh for pair in _pairs(entry, entries, meanings, skills)))
+    said = _wordings(home, scope, {entry for pair in pairs for entry in pair}, skills)
+    relations = dict(zip(pairs, reader.relate([(said[old.id], said[new.id]) for old, new in pairs]), strict=True))
     outcome.left.update(why for why in relations.values() if isinstance(why, Unanswered))
     waits = {e.id for pair, why in relations.items() if isinstance(why, Unanswered) and not why.own_fault for e in pair}
     with home.ledger.write() as connection:
@@ -97,10 +97,15 @@ def _alike(old: Entry, new: Entry) -> bool:
     return old.key in ("", new.key) and old.trigger == new.trigger and old.expires == new.expires
 
 
-def _pairs(entry: Entry, entries: Mapping[str, Entry], meanings: Meanings) -> list[Pair]:
+def _pairs(entry: Entry, entries: Mapping[str, Entry], meanings: Meanings, skills: Mapping[str, str]) -> list[Pair]:
     if entry.kind == "episode" or entry.due or entry.status != "current":
         return []
-    near = (entries[name] for name in meanings.around(entry.id, NEAR, by_text=0.5))
+    names = meanings.around(entry.id, NEAR, by_text=0.5)
+    if entry.task and entry.kind == "rule":  # its own skill's rules come first, however they are worded
+        own = (entries[name] for name in meanings.around(entry.id, -1, by_text=1) if skills[name] == skills[entry.id])
+        rules = (other.id for other in own if other.kind == "rule" and other.status == "current")
+        names = chain(islice(rules, NEIGHBOURS - 2), names)
+    near = (entries[name] for name in dict.fromkeys(names))
     alike = (other for other in near if other.kind == entry.kind and not other.due)
     pairs = ((other, entry) if (other.said, other.id) < (entry.said, entry.id) else (entry, other) for other in alike)
     return list(islice((p for p in pairs if _may_give_way(*p) or _echoes(*p) or _echoes(*p[::-1])), NEIGHBOURS))
@@ -118,26 +123,18 @@ def _may_give_way(old: Entry, new: Entry) -> bool:
     )
 
 
-def _name_skills(
-    home: Home, fresh: Sequence[Entry], entries: Mapping[str, Entry], meanings: Meanings
-) -> dict[str, str]:
-    """An entry joins the skill whose first entry is about the same work, or begins one."""
-    firsts = {e.skill: e for e in reversed(list(entries.values())) if e.skill and e.skill != PREFERENCES}
-    begun = {first.id: name for name, first in firsts.items()}
-    names = {}
-    for entry in fresh:
-        if entry.skill or entry.kind == "fact" or entry.due:
-            names[entry.id] = entry.skill
-        elif not entry.task:
-            names[entry.id] = PREFERENCES
-        else:
-            near = meanings.around(entry.id, NEAR, by_text=0)
-            likely = list(islice((begun[name] for name in near if name in begun), NEIGHBOURS))
-            chances = fit(embedder(home.embeddings), entry.task, [Wording("", firsts[name].task) for name in likely])
-            chance, name = max(zip(chances, likely, strict=True), default=(0.0, ""))
-            if chance < FITS:
-                name = slug(" ".join(word for word in entry.task.split() if not any(map(str.isdigit, word))))
-                name += f"-{fingerprint(entry.task)[:6]}" if name in (*firsts, PREFERENCES, "unnamed") else ""
-                begun[firsts.setdefault(name, entry).id] = name
-            names[entry.id] = name
-    return names
+def _wordings(home: Home, scope: Scope, entries: Iterable[Entry], skills: Mapping[str, str]) -> dict[str, Wording]:
+    wordings = {}
+    for batch in batches(list(entries), AT_ONCE):
+        with home.ledger.read() as connection:
+            episodes = load_episodes(connection, [scope], {entry.evidence[0].session or "" for entry in batch})
+        for entry in batch:
+            first = entry.evidence[0]
+            turns = episodes[first.session].session.turns if first.session in episodes else ()
+            answers = _answer(reversed(turns[: first.turn])), _answer(turns[first.turn + 1 :])
+            wordings[entry.id] = Wording(entry.text, entry.task, skills[entry.id], answers)
+    return wordings
+
+
+def _answer(turns: Iterable[Turn]) -> str:
+    return " ".join(turn.text for turn in takewhile(lambda turn: turn.role == "assistant", turns))[:LONGEST_ANSWER]

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from nightwiki.ledger.entries import list_entries, list_skills, save_skill
 from nightwiki.ledger.sessions import load_summaries
-from nightwiki.memory.consolidating import PREFERENCES
+from nightwiki.memory.works import PREFERENCES
 from nightwiki.model.entry import Entry, Procedure, Skill
 from nightwiki.model.scope import Scope
 from nightwiki.model.session import Summary

@@ -32,11 +32,18 @@ class Meanings:
         near = np.maximum(*(np.einsum("ij,j->i", half, wanted) for half in (self._tasks, self._texts))) / SCALE
         return dict(zip(self._names, near.tolist(), strict=True))
 
+    def to_task_of(self, name: str, least: float) -> dict[str, float]:
+        """As `cosines`, with an entry's task for the text. Nearest first."""
+        wanted = self._tasks[self._rows[name]]
+        near = np.maximum(*(np.einsum("ij,j->i", half, wanted) for half in (self._tasks, self._texts))) / ONE
+        rows = np.flatnonzero(near >= least)
+        return {self._names[row]: float(near[row]) for row in rows[np.argsort(-near[rows], kind="stable")]}
+
     def around(self, name: str, least: float, *, by_text: float) -> Iterator[str]:
         """The other entries, nearest first. `by_text` is the weight of their texts against that of their tasks."""
         row = self._rows[name]
         tasks, texts = (np.einsum("ij,j->i", half, half[row]) / ONE for half in (self._tasks, self._texts))
-        near = by_text * texts + (1 - by_text) * (np.maximum(tasks, texts) if by_text else tasks)
+        near = by_text * texts + (1 - by_text) * np.maximum(tasks, texts)
         rows = np.flatnonzero(near >= least)
         return (self._names[other] for other in rows[np.argsort(-near[rows], kind="stable")] if other != row)
 

@@ -15,15 +15,14 @@ from nightwiki.memory.items import Item, entry_item, one_line
 from nightwiki.memory.nearness import Meanings, nearest
 from nightwiki.memory.outcomes import merit
 from nightwiki.memory.wiki_items import search_wiki
+from nightwiki.memory.works import FITS, LEAST_COSINE, weigh, work_chances
 from nightwiki.model.entry import Entry, Skill
 from nightwiki.model.scope import Scope
 from nightwiki.queries.filters import NO_FILTERS
 from nightwiki.reading.embedding import embedder
 from nightwiki.reading.local.words import content_words, stem
 
-FITS = 0.5
-CANDIDATES = {"rule": 24, "fact": 10, "episode": 6}
-LEAST_COSINE = 0.2
+CANDIDATES = {"rule": 24, "fact": 10, "episode": 12}
 MOST_EPISODES, MOST_PASSAGES = 2, 3
 FROM_THE_WIKI = 10
 NEAR_ENOUGH = {"fact": 0.35, "passage": 0.45}
@@ -37,7 +36,11 @@ def applying(access: Access, request: str, trigger: str) -> list[Item]:
     about = " ".join(filter(None, (request, trigger.replace("_", " "))))
     with access.home.ledger.read() as connection:
         scopes = access.readable(connection)
-        chances = _chances(access, request, trigger, _candidates(access, connection, scopes, about))
+        candidates, cosines = _candidates(access, connection, scopes, about)
+        known = _with_their_skills(connection, scopes, candidates)
+        works = work_chances(embedder(access.home.embeddings), request, known, cosines) if request else {}
+        holding = [entry for entry in known if entry.holds(access.now) and (entry in candidates or works.get(entry.id))]
+        chances = _chances(access, request, trigger, holding, works)
         uses = load_usefulness(connection, [entry.id for entry in chances])
         learned = list_skills(connection, scopes, {entry.skill for entry in chances if entry.skill})
 
@@ -53,32 +56,50 @@ def applying(access: Access, request: str, trigger: str) -> list[Item]:
 
     ranked = sorted(chances, key=order)
     spare = [entry for entry in ranked if entry.kind == "episode"][MOST_EPISODES:]
+    fitting = {(entry.scope, entry.skill) for entry in chances if works.get(entry.id, 0) >= FITS}
     zone = access.home.settings.zone
     written = written_skills(access.home, scopes, access.profile)
     return [
         *(_guide_item(each) for each in _coming_up(access, about, [*policies(access.home, access.profile), *written])),
         *(entry_item(entry, uses[entry.id], zone, access.now) for entry in ranked if entry not in spare),
-        *_procedures(access, request, learned, {guide.name for guide in written}),
+        *_procedures(access, request, learned, {guide.name for guide in written}, fitting),
         *_from_the_wiki(access, request),
     ]
 
 
-def _candidates(access: Access, connection: sa.Connection, scopes: Sequence[Scope], about: str) -> list[Entry]:
+def _candidates(
+    access: Access, connection: sa.Connection, scopes: Sequence[Scope], about: str
+) -> tuple[list[Entry], dict[str, float]]:
     found = {
         entry.id: entry for entry in list_entries(connection, scopes, _CURRENT, schema.entries.c.recall != "search")
     }
     # What has a key or a trigger is few enough to load, but is only worth weighing if it is near.
     keyed = {name for name, entry in found.items() if entry.recall == "key" and not entry.trigger}
-    near = []
+    near: list[str] = []
+    cosines: dict[str, float] = {}
     for kind, most in CANDIDATES.items() if about else ():
         vectors = entry_vectors(connection, scopes, _CURRENT, schema.entries.c.kind == kind)
-        near += nearest(Meanings(vectors).cosines(access.home, about), most, LEAST_COSINE)
+        own = Meanings(vectors).cosines(access.home, about)
+        near += nearest(own, most, LEAST_COSINE)
+        cosines |= own
     named = {name for name in keyed if _mentions(about, found[name].key)}
     kept = {name: entry for name, entry in found.items() if name not in keyed - named}
-    return [entry for entry in (kept | load_entries(connection, scopes, near)).values() if entry.holds(access.now)]
+    return list((kept | load_entries(connection, scopes, near)).values()), cosines
 
 
-def _chances(access: Access, request: str, trigger: str, entries: Sequence[Entry]) -> Mapping[Entry, float]:
+def _with_their_skills(connection: sa.Connection, scopes: Sequence[Scope], entries: Sequence[Entry]) -> list[Entry]:
+    """Also their skills' other rules, and the sessions that taught those, which may have been archived."""
+    found = {entry.id: entry for entry in entries}
+    skills = list_skills(connection, scopes, {entry.skill for entry in entries if entry.task and entry.skill})
+    found |= load_entries(connection, scopes, {name for s in skills for name in s.versions[-1].rules} - found.keys())
+    taught = {each.session for entry in found.values() if entry.task for each in entry.evidence if each.session}
+    found |= load_entries(connection, scopes, taught - found.keys())
+    return [entry for entry in found.values() if entry.status in ("current", "archived")]
+
+
+def _chances(
+    access: Access, request: str, trigger: str, entries: Sequence[Entry], works: Mapping[str, float]
+) -> Mapping[Entry, float]:
     """Those that apply, each with how sure that is."""
     chances: dict[Entry, float] = {}
     doubtful = []
@@ -89,9 +110,8 @@ def _chances(access: Access, request: str, trigger: str, entries: Sequence[Entry
             chances[entry] = 1.0
         elif request and (entry.task or not entry.trigger):
             doubtful.append(entry)
-    wordings = [Wording("" if entry.kind == "episode" else entry.text, entry.task) for entry in doubtful]
-    weighed = fit(embedder(access.home.embeddings), request, wordings) if wordings else []
-    return chances | {entry: chance for entry, chance in zip(doubtful, weighed, strict=True) if chance >= FITS}
+    weighed = {entry: weigh(embedder(access.home.embeddings), request, entry, works) for entry in doubtful}
+    return chances | {entry: chance for entry, chance in weighed.items() if chance >= FITS}
 
 
 def _is_called(entry: Entry, request: str, trigger: str) -> bool:
@@ -125,14 +145,20 @@ def _guide_item(guide: Guide) -> Item:
     return Item(guide.path, guide.kind, guide.scope, guide.text)
 
 
-def _procedures(access: Access, request: str, skills: Sequence[Skill], taken_over: set[str]) -> list[Item]:
+def _procedures(
+    access: Access, request: str, skills: Sequence[Skill], taken_over: set[str], known: set[tuple[Scope, str]]
+) -> list[Item]:
     """Only the steps: a skill's rules are items of their own."""
     usable = [
         s for s in skills if s.name not in taken_over and allows_skill(access.profile, s.name) and procedure_lines(s)
     ]
     wordings = [Wording("", skill.task) for skill in usable]
     weighed = fit(embedder(access.home.embeddings), request, wordings) if wordings and request else [0.0] * len(usable)
-    fitting = (skill for skill, chance in zip(usable, weighed, strict=True) if chance >= FITS)
+    fitting = (
+        skill
+        for skill, chance in zip(usable, weighed, strict=True)
+        if chance >= FITS or (skill.scope, skill.name) in known
+    )
     return [Item(skill_path(s.name), "skill", s.scope.kind, "\n".join(procedure_lines(s))) for s in fitting]
 
 

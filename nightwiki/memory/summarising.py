@@ -14,6 +14,7 @@ from nightwiki.ledger.statements import batches
 from nightwiki.ledger.work import MOST_FAILURES
 from nightwiki.lessons.reader import SessionReader
 from nightwiki.lessons.triggers import trigger_name
+from nightwiki.lessons.works import setting_of
 from nightwiki.memory.items import one_line
 from nightwiki.memory.nearness import vectors_of
 from nightwiki.memory.remembering import LONGEST_LABEL, LONGEST_TEXT
@@ -101,7 +102,8 @@ def _episode_entry(episode: Episode, summary: Summary) -> Entry:
     about += [f"made {', '.join(summary.files[:MOST_FILES])}"] if summary.files else []
     text = _line(f"{task} [{'; '.join(about)}]" if about else task, LONGEST_TEXT)
     evidence = (Evidence(task, episode.session.at, session=episode.id),)
-    return Entry(episode.id, episode.scope, "episode", text, evidence, task=task)
+    setting = clean_text(setting_of(episode.session.turns))
+    return Entry(episode.id, episode.scope, "episode", text, evidence, task=task, setting=setting)
 
 
 def _line(text: str, most: int) -> str:

@@ -45,6 +45,8 @@ class Entry:
     """The entry of which it is a deliberate new wording."""
     skill: str = ""
     """Names the entries that are about the same work."""
+    setting: str = ""
+    """Of an episode, how its session opens. It is matched with requests, and never shown."""
     settled: bool = False
     """Whether a night has compared it with the others."""
 

@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from nightwiki.lessons.lexicon import MAKING, SMALL
 from nightwiki.lessons.local.demands import Demand, amounts_in, numbers_in, read_demand, words_in
 from nightwiki.lessons.local.matters import choices_in, matters_in
+from nightwiki.lessons.local.undoing import undoes
 from nightwiki.lessons.measures import closeness, is_for_another
 from nightwiki.lessons.overlap import has_rivals, line_up
 from nightwiki.lessons.phrases import read_phrase
@@ -41,6 +42,8 @@ def relate_pair(older: Wording, newer: Wording, embedder: Embedder) -> Relation:
     if _REVERSAL.search(newer.text) and not _REVERSAL.search(older.text):
         repeats, replaces = 0, repeats + replaces
     relation = choose([apart, repeats, replaces])
+    if relation == "apart" and repeats < 0.5 and _is_one_skill(older, newer) and undoes(older, newer, embedder):
+        return "replaces"
     says_more = numbers_in(read_demand(newer.text).wanted) - numbers_in(older.text)
     return "apart" if relation == "repeats" and says_more else relation
 
@@ -58,6 +61,8 @@ def same_work(older: Wording, newer: Wording, embedder: Embedder) -> bool:
     named = [find_scope(each.text) or find_work(each.text, each.task) for each in (older, newer)]
     if all(named) and is_for_another(embedder, *named):
         return False
+    if _is_one_skill(older, newer) and not find_scope(older.text):
+        return True
     if not older.task:
         return not newer.task or (not is_for_all_work(older.text) and fit(embedder, newer.task, [older])[0] >= 0.5)
     if not newer.task:
@@ -67,6 +72,10 @@ def same_work(older: Wording, newer: Wording, embedder: Embedder) -> bool:
     covers = fit(embedder, older.task, [newer])[0] >= 0.4
     # A task can be worded too narrowly to fit back, but a rule that its own words widen is not merely that.
     return covers or (not find_scope(older.text) and fit(embedder, newer.task, [older])[0] >= 0.5)
+
+
+def _is_one_skill(older: Wording, newer: Wording) -> bool:
+    return bool(older.task and newer.task and older.skill) and older.skill == newer.skill
 
 
 def relation_measures(older: Wording, newer: Wording, embedder: Embedder) -> list[float]:

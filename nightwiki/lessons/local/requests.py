@@ -51,7 +51,9 @@ def find_request(remarks: Sequence[Remark], *, is_first: bool, is_answered: bool
     if not asking and is_first and is_answered:
         # Whatever it sounds like, it was taken as one.
         worded = (each for each in remarks if read_phrase(each.text).words and not _is_marked(each))
-        asking = [each for each in worded if not cues.PRIVATE.search(plain(each.text)) and each.chances["personal"] < 0.9]
+        asking = [
+            each for each in worded if not cues.PRIVATE.search(plain(each.text)) and each.chances["personal"] < 0.9
+        ]
     if not asking:
         return None
     chosen = next((each for each in asking if each.chances["request"] > 0.7), asking[0])

@@ -1,0 +1,69 @@
+"""Training the network that tells which of someone's kinds of work a request is."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from nightwiki.lessons.works import Work, measure_works
+from nightwiki.reading.embedding import Embedder
+from training.lessons_data import read_families, read_lines
+from training.lessons_fitting import fit_network, save_network
+
+PENALTY = 12.0
+IN_ONE_MEMORY = 8
+
+
+@dataclass(frozen=True)
+class Job:
+    """A session, later requests for the same work, and requests for neighbouring work."""
+
+    task: str
+    answer: str
+    rule: str
+    fitting: list[str]
+    neighbours: list[str]
+
+
+def read_trades() -> list[list[Job]]:
+    """Each is one person's memory."""
+    trades: list[list[Job]] = []
+    for line in read_lines("lessons-works", aside=False):
+        if line.startswith("= "):
+            trades.append([])
+        else:
+            task, answer, rule, fitting, neighbours = line.split("|")
+            trades[-1].append(Job(task, answer, rule, fitting.split(";"), neighbours.split(";")))
+    return trades
+
+
+def borrowed_trades(*, aside: bool) -> list[list[Job]]:
+    """The examples for single rules, which have no answers."""
+    plain = (each for each in read_families(aside=aside) if each.rule.task and not (each.is_wide or each.is_phrase))
+    jobs = [Job(each.rule.task, "", each.rule.text, each.fitting, each.neighbours) for each in plain]
+    count = len(jobs) // IN_ONE_MEMORY
+    return [jobs[start::count] for start in range(count)]
+
+
+def work_examples(jobs: Sequence[Job], embedder: Embedder) -> Iterator[tuple[list[float], int]]:
+    for own, job in enumerate(jobs):
+        for number, request in enumerate((*job.fitting, *job.neighbours)):
+            fits = number < len(job.fitting)
+            works = [_work(request, each, (), embedder) for each in jobs]
+            memories = [(works, own)]
+            if job.answer:  # also as the only thing remembered, and after a second session
+                again = [each for each in job.fitting if each != request][number % 4 :][:1]
+                second = [*works[:own], _work(request, job, again, embedder), *works[own + 1 :]]
+                memories += [(works[own : own + 1], 0), (second, own)]
+            for memory, meant in memories:
+                for place, measures in measure_works(embedder, request, memory):
+                    if place == meant or (fits and memory is works):
+                        yield measures, int(fits and place == meant)
+
+
+def train_works(embedder: Embedder) -> None:
+    features, answers = zip(*(each for jobs in read_trades() for each in work_examples(jobs, embedder)), strict=True)
+    save_network(fit_network(features, answers, penalty=PENALTY), "works")
+
+
+def _work(request: str, job: Job, again: Sequence[str], embedder: Embedder) -> Work:
+    vectors = embedder.embed([request, job.task, *again, job.rule])
+    return Work((job.task, *again), (f"{job.task} {job.answer}",), (job.rule,), float((vectors[1:] @ vectors[0]).max()))
