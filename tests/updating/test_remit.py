@@ -61,3 +61,13 @@ def test_lessons_are_ignored_too(home):
         teach(memory, rule)
     night(home)
     assert given(memory) == ["units = cones"]
+
+
+def test_the_local_reader_keeps_what_it_would_have_passed_over(home):
+    said = ["The lunch van was parked by the gate.", "Is the lunch van any good?", "We sold 14 buns at the van so far."]
+    records = [record(f"m{number}", text, 30 * number) for number, text in enumerate(said)]
+    run_night(home, records, reader=open_reader(home, NIGHT))
+    assert facts_of(home) == []
+    write(home.wiki, "policies/memory.md", "## Keep\n- vans\n")
+    run_night(home, reader=open_reader(home, NIGHT))
+    assert sorted(fact.citations[0].id for fact in facts_of(home)) == ["m0"]  # no question, and nothing that is past

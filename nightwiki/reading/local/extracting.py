@@ -22,8 +22,11 @@ from nightwiki.reading.local.standing import stands_alone
 from nightwiki.reading.local.subjects import subject_of
 from nightwiki.reading.local.vetoes import qualifiers_in
 from nightwiki.reading.local.work import closing_reply, find_work
+from nightwiki.reading.remit_lines import matching_lines
 from nightwiki.values import Clock
 
+_OVERRULED = ("not useful", "not lasting")
+"""The tests that give way to what the team wants kept."""
 _STAMP = re.compile("creat|updat|edit|resolved|closed|merged|modif|viewed", re.IGNORECASE)
 
 
@@ -73,7 +76,11 @@ class _Extraction:
             return [replace(each, shared=len({other.clause for other in typed}) > 1) for each in typed]
         if named := find_yes_or_no(segment) or find_choice(segment, passage.people):
             return [named]
-        return [own_words(segment)] if segment.form == "sentence" and rules.may_be_kept(sentence) else []
+        may_be_kept = segment.form == "sentence" and (rules.may_be_kept(sentence) or self._is_wanted(sentence))
+        return [own_words(segment)] if may_be_kept else []
+
+    def _is_wanted(self, sentence: Sentence) -> bool:
+        return bool(matching_lines(self.talk.passage.wanted, sentence.text))
 
     def _admit(self, sentence: Sentence, answer: Answer) -> Draft | Rejection:
         value = answer.value
@@ -88,6 +95,8 @@ class _Extraction:
             verdict = rules.is_lasting(sentence) or refusals.NOTHING
         elif verdict is None:
             verdict = admission.weigh(self.talk.passage, sentence, answer)
+        if isinstance(verdict, Refusal) and verdict.test in _OVERRULED and self._is_wanted(sentence):
+            verdict = True
         if isinstance(verdict, Refusal):
             return _rejection(sentence, verdict)
         return self._draft(sentence, answer, stance_of(sentence, answer), alone=verdict)
@@ -112,7 +121,7 @@ class _Extraction:
         # An accepted proposal is often a question, and stands by its acceptance.
         accepted = support is not None and len(sentence.text.split()) <= proposals.SHORT_PROPOSAL
         alone = alone and (accepted or stands_alone(sentence, answer, stance, frame))
-        says = replace(says, stance=stance, provisional=not alone or frame.is_vague)
+        says = replace(says, stance=stance, provisional=(not alone or frame.is_vague) and not self._is_wanted(sentence))
         return Draft(_quote(sentence, answer), says, support or ())
 
     def _work(self, sentence: Sentence) -> Iterator[Draft]:
