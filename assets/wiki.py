@@ -9,6 +9,7 @@ from assets.night import night_of
 from nightwiki.home import Home
 from nightwiki.ledger.nights import finish_night
 from wiki_repo.publishing import commit_staged, stage_wiki, verify_staged
+from wiki_repo.purging import scrub_private
 
 GROUP = "wiki"
 MOST_SHOWN = 20
@@ -19,6 +20,7 @@ def staged_wiki(context: dg.AssetExecutionContext) -> dg.MaterializeResult[None]
     """The pages that changed, rendered but not yet committed."""
     home: Home = context.resources.home
     with failing_plainly():
+        scrub_private(home)
         staged = stage_wiki(home, night_of(context, home.settings))
     counts = {"rendered": staged.rendered, "to write": len(staged.written), "to remove": len(staged.removed)}
     return dg.MaterializeResult(metadata={**counts, "pages": dg.MetadataValue.json(staged.written[:MOST_SHOWN])})

@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime
 from nightwiki.errors import NightwikiError
 from nightwiki.home import Home
 from nightwiki.ledger.facts import last_sequence
+from nightwiki.ledger.traces import drop_traces, waiting_traces
 from nightwiki.rulings.erasure import Erasure
 from wiki_repo.digests import archived
 from wiki_repo.edits import parts_of
@@ -32,7 +33,19 @@ def scrub_digests(home: Home, erasure: Erasure) -> list[str]:
                 changed.append(path)
         if changed:
             with home.ledger.read() as connection:
-                repository.commit(changed, signed("Take forgotten lines out of digests", last_sequence(connection)))
+                repository.commit(changed, signed("Take erased lines out of digests", last_sequence(connection)))
+    return changed
+
+
+def scrub_private(home: Home) -> list[str]:
+    """The same for what has turned private in its source."""
+    with home.ledger.read() as connection:
+        traces = waiting_traces(connection)
+    if not traces:
+        return []
+    changed = scrub_digests(home, Erasure("what is private", {}, traces=traces))
+    with home.ledger.write() as connection:
+        drop_traces(connection, traces)
     return changed
 
 

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from nightwiki.ledger import schema
 from nightwiki.ledger.corrections import cut_anchors
 from nightwiki.ledger.statements import batches, delete_in, select_in
+from nightwiki.ledger.traces import note_traces
 from nightwiki.ledger.unarchived import erase_unarchived
 from nightwiki.ledger.work import Waiting, enqueue
 
@@ -31,6 +32,8 @@ def erase_records(connection: sa.Connection, keys: Iterable[str], state: Literal
     erased = [key for (key,) in select_in(connection, query, table.c.key, keys)]
     lost = {correction.key: correction.id for correction in cut_anchors(connection, set(erased))} if erased else {}
     count, erased = len(erased), list(dict.fromkeys([*erased, *lost]))
+    if state == "private":
+        note_traces(connection, erased)
     for batch in batches(erased):
         connection.execute(table.update().where(table.c.key.in_(batch)).values(state=state, version=0))
     for column in (schema.versions.c.record, schema.rejections.c.record):
