@@ -3,12 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
+from nightwiki.lessons.trained import Network
 from nightwiki.lessons.works import Work, measure_works
 from nightwiki.reading.embedding import Embedder
 from training.lessons_data import read_families, read_lines
-from training.lessons_fitting import fit_network, save_network
+from training.lessons_fitting import save_network
 
-PENALTY = 12.0
+PENALTY = 3.0
+LEAK = 1.3
+"""What a leak costs, against a miss."""
+STEPS = 4000
 IN_ONE_MEMORY = 8
 
 
@@ -61,7 +67,22 @@ def work_examples(jobs: Sequence[Job], embedder: Embedder) -> Iterator[tuple[lis
 
 def train_works(embedder: Embedder) -> None:
     features, answers = zip(*(each for jobs in read_trades() for each in work_examples(jobs, embedder)), strict=True)
-    save_network(fit_network(features, answers, penalty=PENALTY), "works")
+    save_network(fit_rising(features, answers), "works")
+
+
+def fit_rising(features: Sequence[Sequence[float]], answers: Sequence[int]) -> Network:
+    """A logistic regression with no weight below zero. Left free, it learns that a shared word means other work."""
+    rows, truth = np.array(features), np.array(answers)
+    middle, costs = rows.mean(axis=0), np.where(truth, 1, LEAK)
+    weights, bias = np.zeros(rows.shape[1]), 0.0
+    for _ in range(STEPS):
+        errors = costs * (1 / (1 + np.exp(-((rows - middle) @ weights + bias))) - truth)
+        weights = np.maximum(0, weights - (errors @ (rows - middle) + PENALTY * weights) / len(rows))
+        bias -= errors.mean()
+    bias -= middle @ weights
+    # A unit for each sign passes the sum through the hidden layer.
+    layers = np.stack([-weights, weights], axis=1), np.array([-bias, bias]), np.eye(2), np.zeros(2)
+    return Network(*(each.astype(np.float32) for each in layers))
 
 
 def _work(request: str, job: Job, again: Sequence[str], embedder: Embedder) -> Work:

@@ -1,9 +1,9 @@
 """Which of someone's known kinds of work a request is, judged by all that was said in each and against the others."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,14 +15,16 @@ from nightwiki.lessons.reader import Wording
 from nightwiki.lessons.tasks import fit
 from nightwiki.lessons.trained import load_network
 from nightwiki.model.session import Turn
-from nightwiki.reading.embedding import Embedder, Vectors
+from nightwiki.reading.embedding import Embedder
 from nightwiki.reading.local.words import stem, tokens
 
 MOST_WEIGHED = 3
 MOST_TASKS = 3
 LONGEST_SETTING, LONGEST_TURN = 600, 200
 STRANGER = 0.25
-"""The nearness of unrelated work, which stands in for a rival where there is none."""
+"""The score of unrelated work."""
+BEHIND = 0.2
+"""Work that scores this much less than the best is not what is meant."""
 
 
 @dataclass(frozen=True)
@@ -51,112 +53,88 @@ def recognise(embedder: Embedder, request: str, works: Sequence[Work]) -> list[f
 
 
 def measure_works(embedder: Embedder, request: str, works: Sequence[Work]) -> Iterator[tuple[int, list[float]]]:
-    """Of the few likeliest, each with its place."""
+    """Of the few likeliest, each with its place. In every measure, more speaks for the same work."""
     asked = [word for word in read_phrase(request).words if not word.is_light]
     if not asked or not works:
         return
     known = [frozenset().union(*map(_stems, (*work.tasks, *work.settings, *work.rules))) for work in works]
-    holders = Counter(root for roots in known for root in roots)
     heard = np.array([[word.stem in roots for word in asked] for roots in known], np.float32)
     # A word that many kinds of work share says little for any.
     telling = (heard / np.maximum(heard.sum(axis=0), 1)).sum(axis=1)
     scores = np.array([work.nearness for work in works]) + 0.5 * telling / (len(asked) + 1)
     for place in np.argsort(-scores, kind="stable")[:MOST_WEIGHED].tolist():
-        work, lead = works[place], scores[place] - np.delete(scores, place).max(initial=STRANGER)
-        if scores[place] < STRANGER:
+        work = works[place]
+        if scores[place] < max(STRANGER, scores.max() - BEHIND):
             return
-        elsewhere = np.delete(heard, place, axis=0).max(axis=0, initial=0) * (1 - heard[place])
-        compared = [_against(embedder, request, task, work, known[place], holders) for task in work.tasks[:MOST_TASKS]]
-        measures = [
-            2 * work.nearness,
-            2 * closeness(embedder, request, _whole(work)),
-            *(2 * float(np.clip(lead, *ends)) for ends in ((-0.4, 0), (0, 0.3))),
-            min(float(telling[place]), 3) / 2,
-            float(heard[place].mean()),
-            float(elsewhere.mean()),
-            max((float(each) for word, each in zip(asked, elsewhere, strict=True) if word.is_name), default=0),
-        ]
-        best = max(compared, key=lambda each: sum(each[:4]))
-        yield place, measures + best
+        if _is_anothers(embedder, request, work, known[place]):
+            continue
+        elsewhere = heard.max(axis=0) * (1 - heard[place])
+        compared = [_against(embedder, request, task, work, known[place]) for task in work.tasks[:MOST_TASKS]]
+        rivalry = [5 * float(scores[place] - scores.max()), -float(elsewhere.mean())]
+        yield place, [*rivalry, *max(compared, key=sum)]
 
 
-def _against(
-    embedder: Embedder, request: str, task: str, work: Work, known: frozenset[str], holders: Counter[str]
-) -> list[float]:
-    """One wording of the work. A word of the request that its sessions used anywhere is no sign of other work."""
+def _is_anothers(embedder: Embedder, request: str, work: Work, known: frozenset[str]) -> bool:
+    """It names a client, product or environment of its own, and none that the sessions mention."""
+    if any(_is_name(word) and word.stem in known for word in read_phrase(request).words):
+        return all(_has_rival(embedder, request, task) for task in work.tasks[:MOST_TASKS])
+    return any(is_for_another(embedder, request, task) for task in work.tasks[:MOST_TASKS])
+
+
+def _has_rival(embedder: Embedder, request: str, task: str) -> bool:
+    return has_rivals(*line_up(read_phrase(task).words, read_phrase(request).words, embedder))
+
+
+def _against(embedder: Embedder, request: str, task: str, work: Work, known: frozenset[str]) -> list[float]:
+    """With one wording of the work. A word that its sessions used anywhere is no sign of other work."""
     asked, own = read_phrase(request), read_phrase(task)
     ours, theirs = line_up(own.words, asked.words, embedder)
-    explained = [1.0 if w.stem in known else 0.6 * any(mean_alike(w.stem, r) for r in known) for w in asked.words]
-    theirs = Side(theirs.words, theirs.weights, theirs.literal, np.maximum(theirs.found, np.float32(explained)))
-    rare = np.array([1 / max(1, holders[word.stem]) for word in own.words], np.float32)
-    names = [side.flags(_is_name(word) for word in side.words) for side in (ours, theirs)]
-    shared = max(
-        float((flags * (side.found > 0.9)).max(initial=0)) for flags, side in zip(names, (ours, theirs), strict=True)
-    )
-    swaps = swapped(ours, theirs)
-    kinds = [
-        s.flags(not w.is_light and w.role != "detail" and bool(kind_of(w.stem) or act_of(w.stem)) for w in s.words)
-        for s in (ours, theirs)
-    ]
+    explained = theirs.flags(word.stem in known for word in asked.words)
+    alike = theirs.flags(any(mean_alike(word.stem, root) for root in known) for word in asked.words)
+    theirs = replace(theirs, found=np.maximum.reduce([theirs.found, explained, 0.6 * alike]))
+    whole = " ".join((*(work.settings or work.tasks)[:1], *work.rules[:1]))
+    # What is left when the shared words are taken away tells another wording from another job for the same client.
+    rest = [_unshared(side) for side in (ours, theirs)]
+    nameless = " ".join(word.text for word in asked.words if not word.is_name)
     ruled = frozenset().union(*map(_stems, work.rules))
     echoed = ours.flags(word.stem in ruled and not word.is_light for word in own.words)
-    is_of_them = any(map(OF_THEM.search, work.rules))
-    rest = [
-        " ".join(w.text for w, same in zip(s.words, s.literal, strict=True) if not (same or w.is_light or w.is_name))
-        for s in (ours, theirs)
-    ]
-    nameless = [" ".join(w.text for w in s.words if not w.is_name) for s in (ours, theirs)]
+    kinds = theirs.flags(_is_kind(word) for word in asked.words)
+    shares_name = any(_is_name(word) and word.stem in known for word in asked.words)
+    lacks_name = bool(ours.lacking_name) and not shares_name
+    swaps = swapped(ours, theirs)
     return [
-        2 * closeness(embedder, own.gist, asked.gist),
-        2 * closeness(embedder, own.core, asked.core),
-        ours.share(ours.found, rare),
-        theirs.share(theirs.found),
-        shared,
-        2 * closeness(embedder, *rest) if all(rest) else 1,
-        2 * closeness(embedder, rest[1], _whole(work)) if rest[1] else 1,
-        2 * closeness(embedder, *nameless),
-        2 * closeness(embedder, nameless[1], _whole(work)),
-        2 * closeness(embedder, nameless[1], _whole(work)) * shared,
-        ours.lacking(echoed),
-        float((echoed * ours.found).max(initial=0)),
-        float(names[0].any()) * (1 - shared) * is_of_them,
-        min(len(theirs.words), 8) / 8,
         fit(embedder, request, [Wording("", task)])[0],
-        float(names[0].any()) * (1 - shared),
-        min(ours.lacking_name, theirs.lacking_name),
-        theirs.lacking_name,
-        float(has_rivals(ours, theirs)),
-        float(is_for_another(embedder, request, task)),
-        *(max((swap.unlike for swap in swaps if swap.narrows == narrows), default=0) for narrows in (True, False)),
-        *(each for side, kind in zip((ours, theirs), kinds, strict=True) for each in _missing(side, kind)),
-        _copied(own.text, asked.text) * min(ours.lacking(), theirs.lacking()),
-        _copied(own.text, asked.text),
+        2 * closeness(embedder, own.core, asked.core),
+        2 * closeness(embedder, *rest) if all(rest) else 1,
+        2 * closeness(embedder, rest[1], whole) if rest[1] else 1,
+        2 * closeness(embedder, nameless, whole),
+        theirs.share(theirs.found),
+        float((echoed * ours.found).max(initial=0)),
+        -ours.lacking(echoed),
+        -float(lacks_name and any(map(OF_THEM.search, work.rules))),
+        -theirs.lacking(kinds),
+        *(-max((swap.unlike for swap in swaps if swap.narrows == narrows), default=0) for narrows in (True, False)),
+        -2 * _copied(own.text, asked.text) * min(ours.lacking(), theirs.lacking()),
     ]
 
 
-def _whole(work: Work) -> str:
-    return " ".join((*(work.settings or work.tasks)[:1], *work.rules[:1]))
-
-
-def _missing(side: Side, kinds: Vectors) -> list[float]:
-    heads = side.flags(word.is_head for word in side.words)
-    return [
-        side.lacking(side.narrowing),
-        side.lacking(heads),
-        side.lacking(kinds),
-        float((kinds * side.found).max(initial=0)),
-        side.lacking(side.flags(word.role == "party" for word in side.words)),
-    ]
+def _unshared(side: Side) -> str:
+    own = (word for word, same in zip(side.words, side.literal, strict=True) if not same)
+    return " ".join(word.text for word in own if not (word.is_light or word.is_name))
 
 
 def _copied(ours: str, theirs: str) -> float:
     """Where the sentence is the same but for a word or two, those words are meant."""
-    a, b = ({*zip(said, said[1:], strict=False)} for said in (ours.casefold().split(), theirs.casefold().split()))
-    return len(a & b) / max(1, min(len(a), len(b)))
+    a, b = (set(pairwise(text.casefold().split())) for text in (ours, theirs))
+    return len(a & b) / max(3, min(len(a), len(b)))
 
 
 def _is_name(word: Word) -> bool:
     return word.is_name and not word.is_vague
+
+
+def _is_kind(word: Word) -> bool:
+    return not word.is_light and word.role != "detail" and bool(kind_of(word.stem) or act_of(word.stem))
 
 
 @lru_cache(maxsize=5_000)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from nightwiki.lessons.measures import closeness
 from nightwiki.lessons.reader import Wording
 from nightwiki.lessons.tasks import fit, fit_known
 from nightwiki.lessons.works import Work, recognise
@@ -17,6 +18,7 @@ from nightwiki.reading.embedding import Embedder
 PREFERENCES = "preferences"
 """The skill that holds the rules which belong to no one task."""
 FITS = 0.5
+POSSIBLE, ALIKE = 0.25, 0.55
 LEAST_COSINE = 0.1
 NEAREST, MOST_ALONE = 36, 6
 MOST_SETTINGS = 5
@@ -60,6 +62,7 @@ def name_skills(
     """The skill of every entry. A fresh one joins the skill that is the same work, or begins one."""
     named = {name: entry for name, entry in entries.items() if entry.skill}
     by_task = {entry.task.casefold(): entry.skill for entry in named.values() if entry.task}
+    settings = {entry.task: entry.setting for entry in fresh if entry.setting}
     taken = {PREFERENCES, "unnamed", *by_task.values()}
     for entry in fresh:
         if entry.skill or entry.kind == "fact" or entry.due:
@@ -68,16 +71,19 @@ def name_skills(
         if not name:
             cosines = meanings.to_task_of(entry.id, LEAST_COSINE)
             near = list(islice((named[n] for n in cosines if n in named and named[n].task), NEAREST))
-            name = _same_work(embedder, entry, near, cosines) or _new_name(entry.task, taken)
+            name = _same_work(embedder, entry, settings.get(entry.task, ""), near, cosines) or _new_name(entry.task, taken)
             by_task[entry.task.casefold()] = name
             taken.add(name)
         named[entry.id] = replace(entry, skill=name)
     return {name: named[name].skill if name in named else "" for name in entries}
 
 
-def _same_work(embedder: Embedder, entry: Entry, near: Sequence[Entry], cosines: Mapping[str, float]) -> str:
+def _same_work(embedder: Embedder, entry: Entry, setting: str, near: Sequence[Entry], cosines: Mapping[str, float]) -> str:
     works = work_chances(embedder, entry.task, near, cosines)
     chances = [(works[other.id], other.skill) for other in near if other.id in works]
+    if setting:  # the agent's answers to the same work are alike, however it was asked for
+        likely = [other for other in near if other.setting and works.get(other.id, 0) >= POSSIBLE][:MOST_ALONE]
+        chances += [(FITS, other.skill) for other in likely if closeness(embedder, setting, other.setting) >= ALIKE]
     for other in [each for each in near if each.id not in works or not entry.evidence[0].session][:MOST_ALONE]:
         chances.append((fit(embedder, entry.task, [Wording("", other.task)])[0], other.skill))
     chance, name = max(chances, default=(0.0, ""))
