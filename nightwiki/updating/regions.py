@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import sqlalchemy as sa
 
 from nightwiki.ledger import schema
+from nightwiki.ledger.bodies import from_body
 from nightwiki.ledger.claims import load_claims
 from nightwiki.ledger.facts import load_facts, open_conflicts
 from nightwiki.ledger.registry import is_id
@@ -43,6 +44,7 @@ def load_regions(connection: sa.Connection, keys: Iterable[str]) -> list[Region]
     links: set[Link] = set()
     corrections = bind_corrections(connection)
     ruled = ties_of(connection, corrections)
+    unsettled = _Unsettled(connection)
     while fresh:
         loaded = load_claims(connection, [key for key in fresh if not is_id(key)])
         claims |= loaded
@@ -51,6 +53,7 @@ def load_regions(connection: sa.Connection, keys: Iterable[str]) -> list[Region]
         links |= found
         pairs = [(a, b) for a, b, _ in found] + _fact_ties(connection, loaded, [key for key in fresh if is_id(key)])
         pairs += [(key, other) for key in fresh for other in ruled.get(key, ())]
+        pairs += unsettled.beside(loaded)
         for a, b in pairs:
             ties.join(a, b)
         fresh = {key for pair in pairs for key in pair} - seen
@@ -73,6 +76,26 @@ def load_regions(connection: sa.Connection, keys: Iterable[str]) -> list[Region]
     for conflict in open_conflicts(connection, ids):
         regions[ties.find(conflict.fact)].conflicts[conflict.fact] = conflict
     return list(regions.values())
+
+
+class _Unsettled:
+    """New claims that share an anchor with a region's. Left for a later batch, each would have it all settled again."""
+
+    def __init__(self, connection: sa.Connection) -> None:
+        self._connection = connection
+        self._records: set[str] = set()
+        self._holders: dict[str, list[str]] = defaultdict(list)
+
+    def beside(self, claims: dict[str, Claim]) -> list[tuple[str, str]]:
+        table = schema.claims
+        records = {claim.citation.record for claim in claims.values()} - self._records
+        self._records |= records
+        query = sa.select(table.c.id, table.c.body).where(table.c.placement.is_(None))
+        for name, body in select_in(self._connection, query, table.c.record, records):
+            for anchor in anchors_of([claims.get(name) or from_body(Claim, body)]):
+                self._holders[anchor].append(name)
+        anchors = ((name, anchor) for name, claim in claims.items() for anchor in anchors_of([claim]))
+        return [(name, other) for name, anchor in anchors for other in self._holders.pop(anchor, ()) if other != name]
 
 
 def _fact_ties(connection: sa.Connection, claims: dict[str, Claim], facts: list[str]) -> list[tuple[str, str]]:
