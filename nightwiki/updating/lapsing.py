@@ -19,10 +19,13 @@ def lapse_work(connection: sa.Connection, night: date, zone: tzinfo) -> None:
         return
     from nightwiki.updating.recording import pages_showing
 
-    for item in list(standing_facts(connection, work=True)):
-        lapsed = item.answers[0].value == OPEN and not is_open(item, night, zone)
-        if lapsed != item.lapsed:
-            connection.execute(
-                facts.update().where(facts.c.id == item.id).values(body=to_body(replace(item, lapsed=lapsed)))
-            )
-            enqueue(connection, "page", (Waiting(page, "source") for page in sorted(pages_showing(item))))
+    turned = [
+        replace(item, lapsed=not item.lapsed)
+        for item in standing_facts(connection, work=True)
+        if item.lapsed != (item.answers[0].value == OPEN and not is_open(item, night, zone))
+    ]
+    if turned:
+        rows = [{"name": item.id, "body": to_body(item)} for item in turned]
+        connection.execute(facts.update().where(facts.c.id == sa.bindparam("name")), rows)
+        pages = {page for item in turned for page in pages_showing(item)}
+        enqueue(connection, "page", (Waiting(page, "source") for page in sorted(pages)))
