@@ -82,7 +82,9 @@ def test_the_home_and_database_in_the_environment_are_not_used(week):
 
 def test_the_commands_that_it_suggests_work(week, monkeypatch):
     monkeypatch.chdir(week.folder)
-    commands = [shlex.split(line)[1:] for line in week.out.splitlines() if line.startswith("  nightwiki ")]
+    lines = week.out.partition("Try next:")[2].splitlines()
+    *commands, serve, mcp = [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("  ")]
+    assert (serve, mcp) == (["serve", "--home", "nightwiki-demo"], ["mcp", "--home", str(week.home)])
     assert len(commands) == 3
     for words in commands:
         called = call(None, *words)

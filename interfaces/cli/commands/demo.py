@@ -1,12 +1,12 @@
 """`nightwiki demo`."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from interfaces.cli.digest_view import show_digest
+from interfaces.cli.suggesting import suggested
 from interfaces.cli.terminal import progress_bar, say
 from nightwiki.digest.lines import Digest
 from nightwiki.home import home_path
@@ -45,4 +45,7 @@ def _suggest(digest: Digest, home: Path) -> None:
     first = next((line.id for line in digest.top if line.id), None)
     say("Try next:")
     for command in ("conflicts", f"why {first}" if first else "facts", 'search "when do recurring invoices launch"'):
-        say((f"  nightwiki {command} --home {shlex.quote(str(home))}", "bold"))
+        say((f"  {suggested(command, home)}", "bold"))
+    say((f"  {suggested('serve', home)}", "bold"), ("   # all of it in a browser", "dim"))
+    say("To connect an agent, have its MCP client start this (docs/agents.md):")
+    say((f"  {suggested('mcp', home, anywhere=True)}", "bold"))

@@ -12,6 +12,7 @@ from connectors.import_report import ImportReport
 from connectors.importer import ImportOptions
 from interfaces.cli.options import HomeOption
 from interfaces.cli.ruling import ruler
+from interfaces.cli.suggesting import suggested
 from interfaces.cli.terminal import progress_bar, say
 from interfaces.cli.wording import listed
 from nightwiki.config.settings import DateOrder, Settings
@@ -54,7 +55,7 @@ def import_(
             show(f"Importing: {counted(stored, 'record')}", 0, 0)
 
         report = import_paths(opened, paths, options, progress)
-    _show(report)
+    _show(report, home)
     if report.faults:
         raise typer.Exit(1)
 
@@ -103,7 +104,7 @@ def _address(site: str | None) -> str | None:
     raise UsageError("--site takes an address such as https://acme.slack.com, with no user or password in it.")
 
 
-def _show(report: ImportReport) -> None:
+def _show(report: ImportReport, home: Path | None) -> None:
     for source, counts in sorted(report.sources.items()):
         found = ", ".join(counted(number, kind) for kind, number in counts.kinds.most_common())
         threads = f" ({counted(counts.threads, 'thread')})" if counts.threads else ""
@@ -122,6 +123,6 @@ def _show(report: ImportReport) -> None:
             say((f"  {place}", "dim"))
     learned = any(sessions.new or sessions.grown for sessions in report.sessions.values())
     if learned or any(counts.new_versions for counts in report.sources.values()):
-        say("Next, `nightwiki run` reads them.")
+        say(f"Next, `{suggested('run', home)}` reads them.")
     else:
         say("Nothing new was stored.")

@@ -1,7 +1,6 @@
 """`nightwiki init`."""
 
 import os
-import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +9,7 @@ import typer
 
 from interfaces.cli.new_home import Choices, make_home
 from interfaces.cli.options import HomeOption
+from interfaces.cli.suggesting import suggested
 from interfaces.cli.terminal import say
 from nightwiki.errors import NightwikiError, UsageError
 from nightwiki.home import CONFIG, Home, home_path
@@ -37,17 +37,16 @@ def init(
     if not make_home(path, choices):
         say(f"{path} is already a home. Its settings were left as they are.")
         return
-    where = "" if path == home_path() else f" --home {shlex.quote(str(home))}"
     say(f"Made a home in {path}")
     if "slack" in choices.tables:
-        _preview(Home.open(path), where)
+        _preview(Home.open(path), home)
         return
     say()
     say("To try it on exports, which needs no token:")
-    say((f"  nightwiki import EXPORT.zip{where}", "bold"))
-    say((f"  nightwiki run{where}", "bold"))
+    say((f"  {suggested('import EXPORT.zip', home)}", "bold"))
+    say((f"  {suggested('run', home)}", "bold"))
     say(f"To read live sources, name them and your time zone in {CONFIG}, put their tokens in .env, then:")
-    say((f"  nightwiki doctor{where}", "bold"))
+    say((f"  {suggested('doctor', home)}", "bold"))
 
 
 def _interview(path: Path, slack_url: str | None) -> Choices:
@@ -62,7 +61,7 @@ def _interview(path: Path, slack_url: str | None) -> Choices:
         raise typer.Exit(INTERRUPTED) from None
 
 
-def _preview(home: Home, where: str) -> None:
+def _preview(home: Home, given: Path | None) -> None:
     done = False
     try:
         from interfaces.first_hour.preview import preview
@@ -71,14 +70,14 @@ def _preview(home: Home, where: str) -> None:
     except (typer.Abort, KeyboardInterrupt):
         raise typer.Exit(INTERRUPTED) from None
     except NightwikiError as error:
-        raise type(error)(f"{error}\n`nightwiki doctor{where}` says how to mend it.") from None
+        raise type(error)(f"{error}\n`{suggested('doctor', given)}` says how to mend it.") from None
     finally:
         say()
         if not done:
             say(f"The home is complete, with its settings in {CONFIG}. To read what is left and see the digest:")
-            say((f"  nightwiki run{where}", "bold"))
-            say((f"  nightwiki digest{where}", "bold"))
+            say((f"  {suggested('run', given)}", "bold"))
+            say((f"  {suggested('digest', given)}", "bold"))
     if done:
         say(f"The wiki starts at {home.wiki / 'index.md'}. Other sources go in {CONFIG}.")
         say("To read each night and deliver the digest each morning:")
-        say((f"  nightwiki up{where}", "bold"))
+        say((f"  {suggested('up', given)}", "bold"))

@@ -38,7 +38,8 @@ def serve(
     if user is not None and door.needs_sign_in:
         raise UsageError("--user is for loopback with no sign-in. With this --host or [web] table, everyone signs in.")
     with listen(host, port) as listener:
-        say("The web view is at ", (f"http://{bracketed(host)}:{listener.getsockname()[1]}/", "bold"))
+        address = f"http://{bracketed(host)}:{listener.getsockname()[1]}/"
+        say("The web view is at ", (address, "bold"))
         if not door.needs_sign_in:
             say(f"Rulings are cited as {name}. Only this machine can reach it.")
         elif opened.settings.web.identity_header:
@@ -47,6 +48,7 @@ def serve(
             say("People sign in with a token from `nightwiki token`.")
         if not (is_loopback(host) or opened.settings.web.hosts):
             say("To reach it by a name, list that in `hosts` under [web] in nightwiki.toml.")
+        say(f"Agents connect to {address}mcp, with a token from `nightwiki token`.")
         say("Stop it with Ctrl-C.")
         sys.stdout.flush()
         serve_until_stopped(door, listener)
