@@ -11,6 +11,7 @@ from pathlib import Path
 from assets.delivering import posts_to_slack
 from connectors.registry import configured_sources, open_source
 from connectors.source import Finding
+from interfaces.cli.memory_checks import memory_findings
 from nightwiki.errors import NightwikiError
 from nightwiki.home import CONFIG, Home
 from nightwiki.model.cleaning import without_secrets
@@ -24,6 +25,7 @@ def examine(home: Home) -> Iterator[tuple[str, Finding]]:
     parts = {"settings": _settings(home), "ledger": _ledger(home), "git": _git(home), "reader": _reader(home)}
     for part, findings in [
         *parts.items(),
+        ("memory", memory_findings(home)),
         *((name, _source(home, name)) for name in configured_sources(home.settings)),
         *_slack_posts(home),
     ]:

@@ -9,7 +9,7 @@ from nightwiki.model.counting import counted
 
 
 def doctor(home: HomeOption = None) -> None:
-    """Check the settings, tokens, reader, git and ledger.
+    """Check the settings, tokens, reader, git, ledger, policies and skills.
 
     It makes real calls, and says how to mend what is wrong.
     """

@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 
 import sqlalchemy as sa
 
+from interfaces.cli.memory_counts import count_memory
 from interfaces.cli.night_report import show_waiting
 from interfaces.cli.options import HomeOption
 from interfaces.cli.terminal import say
@@ -31,7 +32,7 @@ RULINGS = {
 
 
 def status(home: HomeOption = None) -> None:
-    """Show the sources, waiting work, conflicts and model use."""
+    """Show the sources, waiting work, conflicts, agents' memory and model use."""
     from connectors.registry import configured_sources
     from nightwiki.rulings import count_rulings
 
@@ -54,6 +55,10 @@ def status(home: HomeOption = None) -> None:
         say(("Corrections: ", "bold"), listed(rulings) or "none")
         if not show_waiting(connection):
             say(("Waiting: ", "bold"), "nothing")
+        memory = count_memory(connection)
+        say(("Agents' memory: ", "bold"), memory.held)
+        for note in memory.notes:
+            say((f"  {note}", "yellow"))
         say(("Reader: ", "bold"), settings.model.name if settings.model else "local")
         if (total := usage_of(connection)).requests:
             if night:
