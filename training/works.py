@@ -1,4 +1,4 @@
-"""Training the network that tells which of someone's kinds of work a request is."""
+"""Training the weights that tell which of someone's kinds of work a request is."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,14 +8,15 @@ import numpy as np
 from nightwiki.lessons.trained import Network
 from nightwiki.lessons.works import Work, measure_works
 from nightwiki.reading.embedding import Embedder
-from training.lessons_data import read_families, read_lines
+from training.lessons_data import read_lines
 from training.lessons_fitting import save_network
 
 PENALTY = 3.0
-LEAK = 1.3
-"""What a leak costs, against a miss."""
+LEAK = 0.85
+"""What a leak costs, against a miss. Less, since a rule is shown with the task that it was taught for."""
+ANOTHERS = 1.3
+"""The least weight of the last measure, that the request is for someone else, whatever the examples say."""
 STEPS = 4000
-IN_ONE_MEMORY = 8
 
 
 @dataclass(frozen=True)
@@ -41,27 +42,21 @@ def read_trades() -> list[list[Job]]:
     return trades
 
 
-def borrowed_trades(*, aside: bool) -> list[list[Job]]:
-    """The examples for single rules, which have no answers."""
-    plain = (each for each in read_families(aside=aside) if each.rule.task and not (each.is_wide or each.is_phrase))
-    jobs = [Job(each.rule.task, "", each.rule.text, each.fitting, each.neighbours) for each in plain]
-    count = len(jobs) // IN_ONE_MEMORY
-    return [jobs[start::count] for start in range(count)]
-
-
 def work_examples(jobs: Sequence[Job], embedder: Embedder) -> Iterator[tuple[list[float], int]]:
     for own, job in enumerate(jobs):
         for number, request in enumerate((*job.fitting, *job.neighbours)):
             fits = number < len(job.fitting)
             works = [_work(request, each, (), embedder) for each in jobs]
             memories = [(works, own)]
-            if job.answer:  # also as the only thing remembered, and after a second session
-                again = [each for each in job.fitting if each != request][number % 4 :][:1]
-                second = [*works[:own], _work(request, job, again, embedder), *works[own + 1 :]]
-                memories += [(works[own : own + 1], 0), (second, own)]
+            # Also as the only thing remembered, and after a second session.
+            again = [each for each in job.fitting if each != request][number % 4 :][:1]
+            second = [*works[:own], _work(request, job, again, embedder), *works[own + 1 :]]
+            memories += [(works[own : own + 1], 0), (second, own)]
+            if fits:  # and before this work was ever done
+                memories += [([*works[:own], *works[own + 1 :]], -1)]
             for memory, meant in memories:
                 for place, measures in measure_works(embedder, request, memory):
-                    if place == meant or (fits and memory is works):
+                    if place == meant or fits:
                         yield measures, int(fits and place == meant)
 
 
@@ -78,6 +73,7 @@ def fit_rising(features: Sequence[Sequence[float]], answers: Sequence[int]) -> N
     for _ in range(STEPS):
         errors = costs * (1 / (1 + np.exp(-((rows - middle) @ weights + bias))) - truth)
         weights = np.maximum(0, weights - (errors @ (rows - middle) + PENALTY * weights) / len(rows))
+        weights[-1] = max(weights[-1], ANOTHERS)
         bias -= errors.mean()
     bias -= middle @ weights
     # A unit for each sign passes the sum through the hidden layer.

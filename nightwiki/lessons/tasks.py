@@ -3,11 +3,18 @@
 from collections.abc import Sequence
 
 from nightwiki.lessons.lexicon import mean_alike
-from nightwiki.lessons.measures import closeness, is_for_another, scope_measures, subject_measures, work_measures
+from nightwiki.lessons.measures import (
+    OF_THEM,
+    closeness,
+    is_for_another,
+    scope_measures,
+    subject_measures,
+    work_measures,
+)
 from nightwiki.lessons.overlap import same_word
 from nightwiki.lessons.phrases import read_phrase
 from nightwiki.lessons.reader import Wording
-from nightwiki.lessons.scopes import find_scope, reach_of
+from nightwiki.lessons.scopes import find_scope, find_work, reach_of
 from nightwiki.lessons.trained import load_network
 from nightwiki.reading.embedding import Embedder
 
@@ -31,7 +38,8 @@ def fit_known(embedder: Embedder, request: str, rule: Wording, own: float) -> fl
         return 1.0
     # With no task it may be a fact, and "the reports are in Drive" names no work.
     scope = reach_of(rule.text, rule.task) if rule.task else find_scope(rule.text)
-    if not scope or not is_near(request, scope):
+    is_theirs = OF_THEM.search(rule.text) and any(word.is_name for word in read_phrase(rule.task).words)
+    if not scope or not is_near(request, scope) or (is_theirs and scope == find_work(rule.text, rule.task)):
         return own
     if is_for_another(embedder, request, scope):
         return min(own, AT_MOST)

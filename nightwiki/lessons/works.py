@@ -76,7 +76,8 @@ def measure_works(embedder: Embedder, request: str, works: Sequence[Work]) -> It
 
 def _is_anothers(embedder: Embedder, request: str, work: Work, known: frozenset[str]) -> bool:
     """It names a client, product or environment of its own, and none that the sessions mention."""
-    if any(_is_name(word) and word.stem in known for word in read_phrase(request).words):
+    names = {word.stem for text in (request, *work.tasks) for word in read_phrase(text).words if _is_name(word)}
+    if names & known & _stems(request):
         return all(_has_rival(embedder, request, task) for task in work.tasks[:MOST_TASKS])
     return any(is_for_another(embedder, request, task) for task in work.tasks[:MOST_TASKS])
 
@@ -99,22 +100,31 @@ def _against(embedder: Embedder, request: str, task: str, work: Work, known: fro
     ruled = frozenset().union(*map(_stems, work.rules))
     echoed = ours.flags(word.stem in ruled and not word.is_light for word in own.words)
     kinds = theirs.flags(_is_kind(word) for word in asked.words)
-    shares_name = any(_is_name(word) and word.stem in known for word in asked.words)
-    lacks_name = bool(ours.lacking_name) and not shares_name
-    swaps = swapped(ours, theirs)
+    # Whom or what the work is for. With no capitals to go by, that is what the rules point back to.
+    is_of_them = any(map(OF_THEM.search, work.rules))
+    anchors = ours.flags(_is_name(w) or (w.role == "party" and (is_of_them or w.stem in ruled)) for w in own.words)
+    shares_name = any(_is_name(w) and w.stem in known for w in asked.words) or bool((anchors * ours.found > 0.8).any())
+    lacks_name = bool(anchors.any()) and not shares_name
+    own_party = theirs.lacking(theirs.flags(word.role == "party" for word in asked.words))
+    swaps, near = swapped(ours, theirs), 1.5 * closeness(embedder, own.gist, asked.gist)
     return [
         fit(embedder, request, [Wording("", task)])[0],
         2 * closeness(embedder, own.core, asked.core),
-        2 * closeness(embedder, *rest) if all(rest) else 1,
-        2 * closeness(embedder, rest[1], whole) if rest[1] else 1,
+        2 * closeness(embedder, *rest) if all(rest) else near,
+        2 * closeness(embedder, rest[1], whole) if rest[1] else near,
+        2 * closeness(embedder, request, whole),
+        float(shares_name),
         2 * closeness(embedder, nameless, whole),
         theirs.share(theirs.found),
+        ours.share(ours.found),
         float((echoed * ours.found).max(initial=0)),
         -ours.lacking(echoed),
-        -float(lacks_name and any(map(OF_THEM.search, work.rules))),
+        -float(lacks_name and is_of_them),
+        shares_name * (closeness(embedder, nameless, whole) - STRANGER),
         -theirs.lacking(kinds),
         *(-max((swap.unlike for swap in swaps if swap.narrows == narrows), default=0) for narrows in (True, False)),
         -2 * _copied(own.text, asked.text) * min(ours.lacking(), theirs.lacking()),
+        -lacks_name * own_party,
     ]
 
 

@@ -18,7 +18,9 @@ from nightwiki.reading.embedding import Embedder
 PREFERENCES = "preferences"
 """The skill that holds the rules which belong to no one task."""
 FITS = 0.5
-POSSIBLE, ALIKE = 0.25, 0.55
+POSSIBLE = 0.25
+ALIKE, VERY_ALIKE = 0.42, 0.65
+"""The cosines of two sessions' settings that settle a doubt: where both taught something, and where not."""
 LEAST_COSINE = 0.1
 NEAREST, MOST_ALONE = 36, 6
 MOST_SETTINGS = 5
@@ -63,6 +65,8 @@ def name_skills(
     named = {name: entry for name, entry in entries.items() if entry.skill}
     by_task = {entry.task.casefold(): entry.skill for entry in named.values() if entry.task}
     settings = {entry.task: entry.setting for entry in fresh if entry.setting}
+    teachers = {each.session for entry in entries.values() if entry.kind == "rule" for each in entry.evidence}
+    taught = {entry.task for entry in entries.values() if entry.kind == "rule" or entry.id in teachers}
     taken = {PREFERENCES, "unnamed", *by_task.values()}
     for entry in fresh:
         if entry.skill or entry.kind == "fact" or entry.due:
@@ -71,19 +75,32 @@ def name_skills(
         if not name:
             cosines = meanings.to_task_of(entry.id, LEAST_COSINE)
             near = list(islice((named[n] for n in cosines if n in named and named[n].task), NEAREST))
-            name = _same_work(embedder, entry, settings.get(entry.task, ""), near, cosines) or _new_name(entry.task, taken)
+            name = _same_work(embedder, entry, settings.get(entry.task, ""), near, cosines, taught) or _new_name(
+                entry.task, taken
+            )
             by_task[entry.task.casefold()] = name
             taken.add(name)
         named[entry.id] = replace(entry, skill=name)
     return {name: named[name].skill if name in named else "" for name in entries}
 
 
-def _same_work(embedder: Embedder, entry: Entry, setting: str, near: Sequence[Entry], cosines: Mapping[str, float]) -> str:
+def _same_work(
+    embedder: Embedder,
+    entry: Entry,
+    setting: str,
+    near: Sequence[Entry],
+    cosines: Mapping[str, float],
+    taught: set[str],
+) -> str:
     works = work_chances(embedder, entry.task, near, cosines)
-    chances = [(works[other.id], other.skill) for other in near if other.id in works]
-    if setting:  # the agent's answers to the same work are alike, however it was asked for
-        likely = [other for other in near if other.setting and works.get(other.id, 0) >= POSSIBLE][:MOST_ALONE]
-        chances += [(FITS, other.skill) for other in likely if closeness(embedder, setting, other.setting) >= ALIKE]
+    chances = [(works[other.id], other.skill) for other in near if other.id in works and not setting]
+    # The agent's answers to the same work are alike, however it was asked for, and a passing question's are not.
+    likely = [other for other in near if setting and other.setting and works.get(other.id, 0) >= POSSIBLE]
+    for other in likely[:MOST_ALONE]:
+        bar = ALIKE if {entry.task, other.task} <= taught else VERY_ALIKE
+        chances.append(
+            (FITS + closeness(embedder, setting, other.setting) - bar + (works[other.id] - FITS) / 3, other.skill)
+        )
     for other in [each for each in near if each.id not in works or not entry.evidence[0].session][:MOST_ALONE]:
         chances.append((fit(embedder, entry.task, [Wording("", other.task)])[0], other.skill))
     chance, name = max(chances, default=(0.0, ""))

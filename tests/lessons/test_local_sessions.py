@@ -33,6 +33,16 @@ def test_a_correction_is_a_lesson_for_the_task_at_hand():
     assert lesson.task == ASK
 
 
+def test_a_reason_given_after_the_work_is_a_lesson_and_stays_whole():
+    said = "Their director has gone abroad for the year. The deputy reads these on a phone."
+    assert [(each.quote, each.task) for each in summarise(ASK, "Here.", said, "Shortened.").lessons] == [(said, ASK)]
+
+
+def test_an_opening_that_the_agent_worked_on_is_the_task_however_it_sounds():
+    summary = summarise("get the totals onto one sheet", "The sheet has all twelve totals.")
+    assert (summary.task, summary.lessons) == ("Get the totals onto one sheet", ())
+
+
 def test_a_lesson_inside_the_first_request_is_no_part_of_the_task():
     summary = summarise(f"{ASK}, and keep it under 120 words.")
     assert (summary.task, [each.text for each in summary.lessons]) == (ASK, ["Keep it under 120 words."])

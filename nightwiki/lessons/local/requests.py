@@ -58,7 +58,7 @@ def find_request(remarks: Sequence[Remark], *, is_first: bool, is_answered: bool
         return None
     chosen = next((each for each in asking if each.chances["request"] > 0.7), asking[0])
     line = _tidy(chosen.text)
-    if is_first and (len(read_phrase(line).gist.split()) < 2 or _POINTS_BACK.match(line)):
+    if is_first and (len(read_phrase(line).gist.split()) < 3 or _POINTS_BACK.match(line)):
         # "Can you put it together?" says what it wants only with the sentence beside it.
         others = [each for each in open_to if each is not chosen and each.chances["lesson"] < 0.5]
         beside = max(others[:4], key=lambda each: 1 - each.chances["chat"], default=None)

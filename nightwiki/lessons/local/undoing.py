@@ -11,7 +11,7 @@ from nightwiki.reading.local.words import cue, plain, split_words, stem
 _NEWS = cue(
     r"""(?<!from )now|any ?more|no longer|after all|instead|these days|nowadays|(?:has|have|had|\w+'(?:s|ve)) (?:\w+ )?
     (?:changed|switched|moved|left|gone|stopped|dropped|ended)|scratch that|scrap|(?<!n't )forget|back to|used to
-    |(?:we|they|s?he) (?:changed|switched|moved|stopped|dropped)|change of|new \w+ (?:wants|prefers|says)"""
+    |(?<!you )(?:changed|switched|moved|stopped)|change of|new \w+ (?:wants|prefers|says)"""
 )
 _BESIDES = cue(r"also|as well|too(?=\W*$)|in addition|on top of|additionally|another|plus|one more|still|again")
 MOST_CHANGED = 20
@@ -32,10 +32,11 @@ def undoes(older: Wording, newer: Wording, embedder: Embedder) -> bool:
     is_redone = len(drafted & redone) >= max(1, len(drafted) / 4)
     near = closeness(embedder, older.text, newer.text)
     is_same_matter = bool(ours & theirs or matters_in(older.text) & matters_in(newer.text)) or near >= CLOSE
+    is_news = bool(_NEWS.search(plain(newer.text)))
+    is_related = is_same_matter or near >= RELATED
     if marks & dropped and is_redone:
-        return bool(ours & dropped) or is_same_matter or near >= RELATED or bool(_NEWS.search(plain(newer.text)))
-    signs = [bool(_NEWS.search(plain(newer.text))), is_same_matter, bool(marks & dropped), near >= CLOSE]
-    return sum(signs) >= 2 and (signs[0] or signs[2])
+        return bool(ours & dropped) or is_related or is_news
+    return (is_news and is_related) or (bool(marks & dropped) and (is_news or near >= CLOSE))
 
 
 def _few(roots: set[str]) -> set[str]:
