@@ -102,7 +102,10 @@ def place(citation: Citation) -> Span:
 def origin(morning: Morning, citation: Citation, *, where: bool = True) -> Text:
     """Who, where and when, in brackets."""
     when = spoken_day(morning.day_of(citation.at), morning.today)
-    parts = [spans(clip(citation.author or "", LONGEST_NAME)), spans(place(citation) if where else ""), spans(when)]
+    who = clip(citation.author or "", LONGEST_NAME)
+    if who and citation.agreed_by:
+        who = f"proposed by {who}, agreed by {clip(citation.agreed_by, LONGEST_NAME)}"
+    parts = [spans(who), spans(place(citation) if where else ""), spans(when)]
     return spans(" (", joined([part for part in parts if part], ", "), ")")
 
 

@@ -102,6 +102,8 @@ class Citation:
     quote: str
     place: str
     """What people call where it stands: a channel, a page's title, a ticket's key."""
+    agreed_by: str | None = field(default=None, compare=False)
+    """Who accepted it, where the quote is a proposal."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -90,15 +90,20 @@ def _check(excerpt: Excerpt, draft: Draft) -> Claim | str | None:
     text, origin = passage.parts[index].text, origins[0]
     shown = (index, widen(text, start) if end - start < BARE else start, end)
     line_end = text.find("\n", end)
+    citation = _cite(excerpt, shown)
+    support = tuple(_cite(excerpt, span) for span in dict.fromkeys(spans[1:]) if span != spans[0])
+    if draft.says.stance != "states" and not draft.says.work:
+        replies = (each.author for each in support if each.at > citation.at and each.author != citation.author)
+        citation = replace(citation, agreed_by=next(replies, None))
     return Claim(
         id="",
         says=_tidy(draft.says, value),
-        citation=_cite(excerpt, shown),
+        citation=citation,
         kind=origin.latest.kind,
         living=origin.living,
         since=max(each.since for each in origins).astimezone(UTC),
         until=min((each.until for each in origins if each.until), default=None),
-        support=tuple(_cite(excerpt, span) for span in dict.fromkeys(spans[1:]) if span != spans[0]),
+        support=support,
         container=passage.container,
         title=passage.title,
         headings=passage.headings,

@@ -1,6 +1,7 @@
 """What stays in the thread, each beside the nearest thing that leads."""
 
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 
@@ -101,3 +102,17 @@ def test_a_dispute_that_is_settled_leads_and_a_page_that_catches_up_does_not(tea
         ["Kiln: fee"],
         ["Kiln: lau"],
     ]
+
+
+def test_an_accepted_proposal_is_credited_to_whoever_agreed_too(home):
+    on_top(home, 3, written("spec", "Kiln / racks is 4", 1), NEWS)
+    proposal = said("ask", "Kiln / racks is now 6", 4)
+    later = {
+        "id": "yes",
+        "text": "agreed",
+        "author": "Bo Lindqvist",
+        "parent": "ask",
+        "at": proposal.at + timedelta(minutes=5),
+    }
+    [line] = on_top(home, 5, proposal, proposal.model_copy(update=later))
+    assert f"(proposed by {proposal.author}, agreed by Bo Lindqvist, " in line
