@@ -23,6 +23,8 @@ def _program(*, in_full: bool) -> str:
     called, found = Path(sys.argv[0]), shutil.which(PROGRAM)
     if called.name == "__main__.py":
         return f"{shlex.quote(sys.executable)} -m interfaces.cli"
+    if called.stem != PROGRAM:  # another program has called this one's code
+        return PROGRAM
     if in_full:
         return shlex.quote(str(called.absolute()))
     return PROGRAM if found and Path(found).resolve() == called.resolve() else shlex.quote(sys.argv[0])
