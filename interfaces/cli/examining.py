@@ -25,7 +25,7 @@ def examine(home: Home) -> Iterator[tuple[str, Finding]]:
     parts = {"settings": _settings(home), "ledger": _ledger(home), "git": _git(home), "reader": _reader(home)}
     for part, findings in [
         *parts.items(),
-        ("memory", memory_findings(home)),
+        ("memory", _memory(home)),
         *((name, _source(home, name)) for name in configured_sources(home.settings)),
         *_slack_posts(home),
     ]:
@@ -92,6 +92,14 @@ def _reader(home: Home) -> Iterator[Finding]:
     from nightwiki.reading.remote.checks import check_model
 
     yield Finding(*check_model(home))
+
+
+def _memory(home: Home) -> Iterator[Finding]:
+    try:
+        _ = home.ledger
+    except NightwikiError:
+        return  # the ledger's own check has said why
+    yield from memory_findings(home)
 
 
 def _source(home: Home, name: str) -> Iterator[Finding]:

@@ -31,7 +31,9 @@ def search(
     if json:
         print_json(map(searching.result_json, results))
         return
-    for result in results:
+    for place, result in enumerate(results):
+        if place:
+            say()
         if fact := result.fact:
             old = [] if fact.work else dict.fromkeys(answer.value.text for answer in fact.replaced[-3:])
             say((f"{fact.id}  {result.text}", "bold"), (f" (was {', '.join(old)})" if old else "", "dim"))
