@@ -57,9 +57,9 @@ class Swap:
 
 def line_up(ours: Sequence[Word], theirs: Sequence[Word], embedder: Embedder) -> tuple[Side, Side]:
     vectors = embedder.embed([word.text for word in (*ours, *theirs)])
-    soft = np.clip((vectors[: len(ours)] @ vectors[len(ours) :].T - UNRELATED) / (SYNONYM - UNRELATED), 0, 0.8)
+    soft: Vectors = np.clip((vectors[: len(ours)] @ vectors[len(ours) :].T - UNRELATED) / (SYNONYM - UNRELATED), 0, 0.8)
     # "Run" in "run the failover" is no match for "runbook".
-    soft *= np.outer(*([not word.is_light for word in words] for words in (ours, theirs)))
+    soft *= np.outer([not word.is_light for word in ours], [not word.is_light for word in theirs])
     literal = np.zeros_like(soft)
     for row, a in enumerate(ours):
         for column, b in enumerate(theirs):
@@ -126,7 +126,7 @@ def _mark_shortened(long: Sequence[Word], short: Sequence[Word], literal: Vector
     """ "Garnet" stands for "Garnet Hotels", and "Garnet Travel" does not."""
     for row in range(1, len(long)):
         if long[row].is_name and long[row - 1].is_name and long[row].place == long[row - 1].place + 1:
-            for column in np.flatnonzero(literal[row - 1]):
+            for column in np.flatnonzero(literal[row - 1]).tolist():
                 goes_on = any(word.is_name and word.place == short[column].place + 1 for word in short)
                 literal[row, column] = max(literal[row, column], not goes_on and long[row].text not in rivals())
 

@@ -88,8 +88,8 @@ def is_verb(word: str) -> bool:
 @lru_cache(maxsize=5_000)
 def read_phrase(text: str) -> Phrase:
     text = plain(text[:600])
-    for pattern, word in _COMPOUNDS:
-        text = pattern.sub(word, text)
+    for pattern, joined in _COMPOUNDS:
+        text = pattern.sub(joined, text)
     text = _NUMBERED.sub(" ", text)
     clauses = [said for clause in _CLAUSE.split(text) if (said := _tokens(clause))]
     read = [_read_clause(said, 100 * place) for place, said in enumerate(clauses)]
