@@ -12,12 +12,13 @@ import sqlalchemy as sa
 from interfaces.demo.week import NIGHTS
 from nightwiki.errors import UsageError
 from nightwiki.home import CONFIG, Home
-from nightwiki.ledger.schema import records
+from nightwiki.ledger.schema import entries, records, sessions, states
 from nightwiki.model.record import record_key
 
 MARK = ".nightwiki-demo"
 """The settings and records that the demo put there, which tell its home from one that someone has taken over."""
 _MADE = ("ledger.db", "ledger.db-wal", "ledger.db-shm", "wiki", "dagster")
+_MEMORY = (entries, sessions, states)
 _ELSEWHERE = "Name a new folder with --home."
 
 
@@ -52,7 +53,9 @@ def _is_secret(name: str) -> bool:
 
 def _clear(path: Path) -> None:
     if _is_taken_over(path):
-        raise UsageError(f"{path} now has settings or records of your own, so it was left alone. {_ELSEWHERE}")
+        raise UsageError(
+            f"{path} now has settings, records or memories of your own, so it was left alone. {_ELSEWHERE}"
+        )
     for made in (path / name for name in _MADE):
         if made.is_dir() and not made.is_symlink():
             shutil.rmtree(made)
@@ -73,6 +76,7 @@ def _is_taken_over(path: Path) -> bool:
     ledger = Home.open(path).ledger
     try:
         with ledger.read() as connection:
-            return not ours.issuperset(connection.scalars(sa.select(records.c.key)))
+            remembered = any(connection.scalar(sa.select(table.select().exists())) for table in _MEMORY)
+            return remembered or not ours.issuperset(connection.scalars(sa.select(records.c.key)))
     finally:
         ledger.engine.dispose()

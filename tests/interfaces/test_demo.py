@@ -10,6 +10,7 @@ import pytest
 
 from interfaces.demo.home import fresh_home, without_secrets
 from interfaces.demo.week import NIGHTS
+from nightwiki import Memory
 from nightwiki.home import Home
 from nightwiki.ledger.facts import changes_after
 from tests.interfaces.calling import call, write_records
@@ -176,12 +177,14 @@ def test_a_home_that_it_did_not_make_is_left_alone(home):
     assert {path: path.read_bytes() for path in home.path.iterdir()} == before
 
 
-@pytest.mark.parametrize("own", ["nightwiki.toml", ".env", "records"])
+@pytest.mark.parametrize("own", ["nightwiki.toml", ".env", "records", "memory"])
 def test_a_demo_home_that_someone_has_made_their_own_is_left_alone(tmp_path, own):
     path = fresh_home(tmp_path / "demo").path
     (path / "wiki").mkdir()
     if own == "records":
         assert call(path, "import", write_records(tmp_path / "own.jsonl", {"id": "1", "text": "ours"})).status == 0
+    elif own == "memory":
+        Memory(path, user="ada").remember("Answer briefly", kind="rule")
     else:
         (path / own).write_text("# ours\n")
     called = call(path, "demo")
