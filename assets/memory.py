@@ -5,7 +5,8 @@ from datetime import date
 
 import dagster as dg
 
-from assets.knowledge import GROUP, reader_check, run_step
+from assets.knowledge import reader_check, run_step
+from assets.wiki import GROUP
 from nightwiki.home import Home
 from nightwiki.memory.night import update_memory
 from nightwiki.updating.progress import Outcome

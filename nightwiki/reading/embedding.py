@@ -46,6 +46,12 @@ class Embedder:
             self.remember(fresh, made.values())
         return np.array([found[text] for text in texts], dtype=np.float32).reshape(len(texts), WIDTH)
 
+    def knows(self, word: str) -> bool:
+        """Whether the model's vocabulary has the word whole."""
+        with self._guard:
+            tokenizer, _ = self._model
+        return len(tokenizer.encode(word).ids) <= 3  # with the marks of its start and end
+
     def remember(self, texts: Sequence[str], vectors: Iterable[Vectors]) -> None:
         """Take in what `embed` gave for these texts, here or in another process."""
         with self._guard:

@@ -19,7 +19,7 @@ from nightwiki.reading.local.replies import Talk
 from nightwiki.reading.local.sentences import Sentence, read_sentences
 from nightwiki.reading.local.stances import stance_of
 from nightwiki.reading.local.standing import stands_alone
-from nightwiki.reading.local.subjects import subject_of
+from nightwiki.reading.local.subjects import is_coined, subject_of
 from nightwiki.reading.local.vetoes import qualifiers_in
 from nightwiki.reading.local.work import closing_reply, find_work
 from nightwiki.reading.remit_lines import matching_lines
@@ -146,6 +146,8 @@ class _Extraction:
     def _assertion(self, sentence: Sentence, frame: Frame, question: str, statement: str, answer: Answer) -> Assertion:
         subject, kind = subject_of(self.talk.passage, frame.focus, self.projects)
         traits = {name: text for name, text in asdict(frame).items() if text} | {"or": answer.otherwise}
+        if is_coined(subject, self.talk.embedder):
+            traits["coined"] = subject.casefold()
         return Assertion(
             subject,
             question,

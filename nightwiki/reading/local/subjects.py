@@ -7,9 +7,12 @@ from nightwiki.config.team import ProjectSettings
 from nightwiki.model.claim import SubjectKind
 from nightwiki.model.passage import Passage
 from nightwiki.model.people import name_key
-from nightwiki.reading.local.words import cue, plain
+from nightwiki.reading.embedding import Embedder
+from nightwiki.reading.local.words import cue, plain, stem
 
 LONGEST = 5
+SHORTENED = 5
+"""An unknown word of so few letters is likely an abbreviation."""
 
 _GENRE = cue(
     r"""prd|rfc|adr|sop|faq|readme|(?:project |test |launch )?(?:plan|brief|checklist)|spec(?:ification)?|runbook
@@ -34,6 +37,16 @@ def subject_of(passage: Passage, words: str, projects: Sequence[ProjectSettings]
             return named[0], "project"
     name = _inferred(passage)
     return name, "project" if name else "concept"
+
+
+def is_coined(subject: str, embedder: Embedder) -> bool:
+    """One word that is no ordinary one: the name of a product or a customer, and not of a department or a document."""
+    return (
+        subject.isalpha()
+        and len(subject) > SHORTENED
+        and not embedder.knows(subject)
+        and not embedder.knows(stem(subject))
+    )
 
 
 def _declared_in(text: str, projects: Sequence[ProjectSettings]) -> list[str]:

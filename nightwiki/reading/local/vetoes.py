@@ -32,7 +32,7 @@ def apart(a: Claim, b: Claim) -> bool:
     if not comparable(ours.value, theirs.value):
         return True
     one, other = Frame.of(ours), Frame.of(theirs)
-    if worded_apart(one, other):
+    if worded_apart(one, other) or _named_apart(a, b):
         return True
     if ours.work and theirs.work:
         return _other_work(a, b)
@@ -77,6 +77,17 @@ def _numbered_apart(one: Frame, other: Frame) -> bool:
         shapes[0][shape] not in _words(other.everything) and shapes[1][shape] not in _words(one.everything)
         for shape in shapes[0].keys() & shapes[1].keys() - {"0"}
     )
+
+
+def _named_apart(a: Claim, b: Claim) -> bool:
+    """Each belongs to a project with a name of its own, and neither speaks of the other's.
+
+    In a large workspace every project has its "seat limit", and without this they chain into one topic.
+    """
+    ours, theirs = (str(claim.says.traits.get("coined", "")) for claim in (a, b))
+    if not (ours and theirs) or ours == theirs:
+        return False
+    return ours not in _words(Frame.of(b.says).everything) and theirs not in _words(Frame.of(a.says).everything)
 
 
 def _narrower(one: Frame, other: Frame) -> bool:
