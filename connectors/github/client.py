@@ -31,7 +31,8 @@ _NEXT = re.compile(r'<(https?://[^/>\s]+/[^>\s]*)>;\s*rel="next"')
 _GRAPHQL_STATUS = {"NOT_FOUND": 404, "FORBIDDEN": 403, "INSUFFICIENT_SCOPES": 403}
 
 # When debugging, the SDK logs whole answers before any secret in them is masked.
-logging.getLogger("github.Requester").disabled = True
+# A filter, since any library that configures logging undoes `disabled`.
+logging.getLogger("github.Requester").addFilter(lambda _: False)
 
 
 class RefusedError(Exception):
