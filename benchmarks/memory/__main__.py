@@ -123,7 +123,7 @@ async def run(people, home, config, explain):
             for number, (at, messages) in enumerate(person.sessions(month)):
                 memory.record_session(messages, id=f"{month}-{number}", at=at)
         # Only memory's part of the night, so that another reader need not read the demo again.
-        outcome = update_memory(Home.open(home), (START + (month + 1) * MONTH).date())
+        outcome = await anyio.to_thread.run_sync(update_memory, Home.open(home), (START + (month + 1) * MONTH).date())
         assert not outcome.left, outcome.failures
         for person in people:
             await through_mcp(home, person, month, tallies["memory on"])
