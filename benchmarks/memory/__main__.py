@@ -28,7 +28,7 @@ from nightwiki.memory.night import update_memory
 
 BUDGET = 1500
 PROGRAM = ("-m", "interfaces.cli")
-MEASURES = ("persists", "leaks", "newer", "replaced", "traced")
+MEASURES = ("persists", "or named", "leaks", "newer", "replaced", "traced")
 
 
 @dataclass
@@ -39,29 +39,31 @@ class Tally:
     seconds: list = field(default_factory=list)
 
     async def try_cases(self, person, month, ask):
-        """`ask` gives the context, the quotes behind its rules, and the quotes of what those replaced."""
+        """`ask` gives the context, then the quotes of its rules, of what those replaced, and of the work it names."""
         await ask("Get ready")  # a process's first call loads the embedding model
         for case in person.cases:
             if month == 0:
-                self.note("persists", case, await self.timed(ask, case.request), lambda now, _, c: holds(now, c.marker))
-                self.note("leaks", case, await self.timed(ask, case.neighbour), lambda now, _, c: holds(now, c.marker))
+                now, _, named = await self.timed(ask, case.request)
+                self.note("persists", case, now, holds(now, case.marker))
+                self.note("or named", case, now, holds(now, case.marker) or holds(named, case.marker))
+                now, _, _ = await self.timed(ask, case.neighbour)
+                self.note("leaks", case, now, holds(now, case.marker))
                 continue
-            answer = await self.timed(ask, case.new_request)
-            self.note("newer", case, answer, lambda now, _, c: holds(now, c.new_marker))
-            self.note("replaced", case, answer, lambda now, _, c: holds(now, c.new_marker) and not holds(now, c.marker))
-            self.note("traced", case, answer, lambda now, old, c: holds(now, c.new_marker) and holds(old, c.marker))
+            now, old, _ = await self.timed(ask, case.new_request)
+            self.note("newer", case, now, newer := holds(now, case.new_marker))
+            self.note("replaced", case, now, newer and not holds(now, case.marker))
+            self.note("traced", case, now, newer and holds(old, case.marker))
 
     async def timed(self, ask, request):
-        seconds, text, quotes, replaced = await ask(request)
+        seconds, text, quotes, replaced, named = await ask(request)
         self.tokens.append(count_tokens(text))
         self.seconds.append(seconds)
-        return request, text, quotes, replaced
+        return f"{text}\n{quotes}", replaced, named
 
-    def note(self, measure, case, answer, test):
-        request, text, quotes, replaced = answer
-        self.hits[measure] += (hit := test(f"{text}\n{quotes}", replaced, case))
+    def note(self, measure, case, context, hit):
+        self.hits[measure] += hit
         if self.explain and hit == (measure == "leaks"):
-            print(f"--- {measure}: {request}\n[{case.marker}] then [{case.new_marker}]\n{text}\n")
+            print(f"--- {measure}: {case.request}\n[{case.marker}] then [{case.new_marker}]\n{context}\n")
 
 
 def holds(text, marker):
@@ -90,7 +92,9 @@ async def through_mcp(home, person, month, tally):
             text = await call("context", task=request, budget=BUDGET)
             seconds = time.perf_counter() - began
             quotes, earlier = await evidence(rule_ids(text))
-            return seconds, text, quotes, (await evidence(earlier))[0]
+            skills = [await call("read", key=key) for key in re.findall(r"^- \[(skills/\S+)\]", text, re.MULTILINE)]
+            named, _ = await evidence(rule_ids("\n".join(skills)))
+            return seconds, text, quotes, (await evidence(earlier))[0], named
 
         await tally.try_cases(person, month, ask)
 
@@ -105,7 +109,7 @@ async def through_transcripts(person, month, tally, most):
     async def ask(request):
         began = time.perf_counter()
         text = transcripts.context(request, most, BUDGET)
-        return time.perf_counter() - began, text, "", ""
+        return time.perf_counter() - began, text, "", "", ""
 
     await tally.try_cases(person, month, ask)
 

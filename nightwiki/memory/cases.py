@@ -57,7 +57,7 @@ def faults_of(home: Home, user: str, case: Case) -> list[str]:
     """Incognito, so that trying a case changes no ranking."""
     memory = Memory(home, user=user, agent=case.agent, profile=case.profile, incognito=True)
     items = memory.context(case.task, trigger=case.trigger).items
-    given = [one_line(f"{item.id} {item.text}").casefold() for item in items]
+    given = [one_line(f"{item.id} {item.text}").casefold() for item in items if item.kind != "lead"]
 
     def holds(words: str) -> bool:
         return any(one_line(words).casefold() in each for each in given)

@@ -11,7 +11,7 @@ from nightwiki.model.entry import Entry, Usefulness
 from nightwiki.model.scope import ScopeKind
 
 BYTES_A_TOKEN = 3.5
-ItemKind = Literal["policy", "reminder", "rule", "skill", "fact", "episode", "passage"]
+ItemKind = Literal["policy", "reminder", "rule", "lead", "skill", "fact", "episode", "passage"]
 
 
 @dataclass(frozen=True, slots=True)

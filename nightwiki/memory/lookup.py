@@ -115,7 +115,9 @@ def _page(access: Access, connection: sa.Connection, scopes: Sequence[Scope], ke
         return written
     for skill in list_skills(connection, scopes, parts[1:2]):
         if skill_path(skill.name) == path:
-            return skill_story(skill, load_entries(connection, scopes, skill.versions[-1].rules), access.now)
+            current = (schema.entries.c.kind == "rule", schema.entries.c.status == "current")
+            rules = list_entries(connection, [skill.scope], *current)
+            return skill_story(skill, [rule for rule in rules if rule.skill == skill.name and rule.holds(access.now)])
     return None
 
 

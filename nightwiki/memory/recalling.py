@@ -12,6 +12,7 @@ from nightwiki.lessons.tasks import fit
 from nightwiki.memory.access import Access
 from nightwiki.memory.guides import Guide, allows_skill, policies, skill_path, written_skills
 from nightwiki.memory.items import Item, entry_item, one_line
+from nightwiki.memory.leads import leads
 from nightwiki.memory.nearness import Meanings, nearest
 from nightwiki.memory.outcomes import merit
 from nightwiki.memory.wiki_items import search_wiki
@@ -63,6 +64,7 @@ def applying(access: Access, request: str, trigger: str) -> list[Item]:
         *(_guide_item(each) for each in _coming_up(access, about, [*policies(access.home, access.profile), *written])),
         *(entry_item(entry, uses[entry.id], zone, access.now) for entry in ranked if entry not in spare),
         *_procedures(access, request, learned, {guide.name for guide in written}, fitting),
+        *leads([entry for entry in known if request and entry.holds(access.now)], chances, cosines, access.profile),
         *_from_the_wiki(access, request),
     ]
 

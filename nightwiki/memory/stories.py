@@ -1,6 +1,6 @@
 """An entry, a session, a skill or a fact told in full, for an agent."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -48,9 +48,9 @@ def transcript(turns: Sequence[Turn], first: int = 0) -> list[str]:
     return lines
 
 
-def skill_story(skill: Skill, rules: Mapping[str, Entry], now: datetime) -> str:
+def skill_story(skill: Skill, holding: Sequence[Entry]) -> str:
+    """`holding` are its rules as they stand, which may be newer than its latest version."""
     latest = skill.versions[-1]
-    holding = [rules[name] for name in latest.rules if name in rules and rules[name].holds(now)]
     sessions = {*latest.sessions, *(each.session for rule in holding for each in rule.evidence if each.session)}
     return "\n".join(
         [

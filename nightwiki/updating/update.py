@@ -85,6 +85,7 @@ def start_rebuild(home: Home) -> None:
         for table in (schema.claims, schema.vectors, schema.links, schema.rejections, schema.mentions):
             connection.execute(table.delete())
         connection.execute(schema.work.delete().where(schema.work.c.step.in_(["place", "group"])))
+        connection.execute(schema.sessions.update().values(failures=0))
         _redo_all(connection)
         set_mark(connection, "rebuilding", "yes")
 

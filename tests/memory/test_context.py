@@ -115,3 +115,15 @@ def test_the_parts_of_a_text_fit_and_add_up(text, budget):
         body, more, _ = part.partition(f"\n(Part {number} of ")
         whole += body
     assert whole == text
+
+
+def test_other_work_is_named_without_its_instructions(home, ada):
+    teach(ada, "units = cones")
+    night(home)
+    ada.correct(ada.context(GLAZE).items[0].id, "units = degrees")
+    context = ada.context("Write the fire drill report for the landlord")
+    [lead] = [item for item in context.items if item.kind == "lead"]
+    assert (lead.text, "units" in context.text) == (GLAZE, False)
+    assert "units = degrees" in ada.read(lead.id)
+    assert "cones" not in ada.read(lead.id)
+    assert given(ada, kind="lead") == []

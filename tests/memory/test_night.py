@@ -12,6 +12,7 @@ from nightwiki import Memory, UsageError
 from nightwiki.memory.night import open_session_reader, update_memory
 from nightwiki.model.session import Lesson, Summary
 from nightwiki.reading.reader import Unanswered
+from nightwiki.updating.update import start_rebuild
 from tests.memory.world import COURIER, GLAZE, NOW, ScriptedSessions, chat, files, given, night, teach
 from tests.scripted import deletion, facts_of, record, run_night
 from wiki_repo.collecting import collect_edits
@@ -260,3 +261,13 @@ def test_a_deleted_session_is_not_stored_again(home, ada, read_first):
     assert teach(ada, "units = cones") == name
     with pytest.raises(UsageError):
         ada.read(name)
+
+
+def test_a_session_that_the_model_will_not_read_is_set_aside_until_a_rebuild(home, ada):
+    teach(ada, "units = cones")
+    refusing = ScriptedSessions()
+    refusing.summarise = lambda sessions: [Unanswered("refused", own_fault=True)] * len(sessions)
+    assert [bool(night(home, reader=refusing).failures) for _ in range(4)] == [True, True, True, False]
+    start_rebuild(home)
+    night(home)
+    assert given(ada) == ["units = cones"]
