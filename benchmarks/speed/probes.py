@@ -74,16 +74,6 @@ def rendered(home):
     return {"rendered": event.asset_materialization.metadata["rendered"].value, "files": files}
 
 
-def copying(home, seed, size, times):
-    """Apart from the runner, whose own memory counts towards the peak of each process that it starts."""
-    from benchmarks.speed.copies import multiply
-    from benchmarks.speed.workspace import Workspace
-
-    workspace = Workspace(int(seed))
-    workspace.take(int(size))
-    multiply(Path(home) / "ledger.db", workspace, int(times))
-
-
 def empty_job():
     import dagster as dg
 
